@@ -20,6 +20,8 @@ const (
 // A period is a span of time in microseconds, without its end.
 type period struct{ start, end int64 }
 
+func (p period) holds(at int64) bool { return p.start <= at && at < p.end }
+
 // periods finds the times that a query names: 7 May 2023, May 7, in June, in
 // 2023, 2023-05-07, yesterday, last week.
 func periods(text string, now time.Time) (found []period) {

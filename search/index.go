@@ -29,7 +29,9 @@ type Index struct {
 	records []record
 	facets  []facet
 	links   []link
-	signs   []embed.Plane
+	// spans are the times in which the passages hold, and latest is the last start of any.
+	spans   []period
+	latest  int64
 	rows    map[string][]slot
 	groups  []group
 	groupOf map[Keys]uint32
@@ -59,12 +61,15 @@ type record struct {
 	code embed.Code
 }
 
-// A facet repeats the part of a record that is read for every passage.
+// A facet repeats the part of a record that is read for every passage. It fits one
+// line of the processor's cache, since fetching those is much of a query's time.
 type facet struct {
-	from, until int64
-	group       uint32
-	length      float32
-	boost       float32
+	signs  embed.Plane
+	group  uint32
+	length float32
+	boost  float32
+	// ends is set if the passage holds only until some time.
+	ends bool
 }
 
 // A link ties a passage to those put in before and after it, in one sitting.
@@ -85,7 +90,8 @@ func New(model *embed.Model) *Index {
 		records:  make([]record, 1),
 		facets:   make([]facet, 1),
 		links:    make([]link, 1),
-		signs:    make([]embed.Plane, 1),
+		spans:    make([]period, 1),
+		latest:   math.MinInt64,
 		rows:     map[string][]slot{},
 		groups:   make([]group, 1),
 		groupOf:  map[Keys]uint32{},
@@ -136,7 +142,7 @@ func (x *Index) add(row string, digest uint64, source content) slot {
 	}
 	// The heading is cloned so that it does not keep the whole text in memory.
 	x.records = append(x.records, record{Row: row, Heading: strings.Clone(source.heading), Digest: digest, code: a.code, Traits: a.traits})
-	x.facets, x.links, x.signs = append(x.facets, facet{}), append(x.links, link{}), append(x.signs, a.code[0])
+	x.facets, x.links, x.spans = append(x.facets, facet{}), append(x.links, link{}), append(x.spans, period{})
 	x.lexicon.add(s, a.terms)
 	return s
 }
@@ -185,7 +191,8 @@ func (x *Index) refresh(s slot) {
 		x.unlink(s)
 		x.link(s)
 	}
-	*f = facet{from: r.From, until: r.Until, group: r.Group, length: float32(r.Traits.Length), boost: r.Boost}
+	*f = facet{signs: r.code[0], group: r.Group, length: float32(r.Traits.Length), boost: r.Boost, ends: r.Until != math.MaxInt64}
+	x.spans[s], x.latest = period{r.From, r.Until}, max(x.latest, r.From)
 }
 
 func (x *Index) link(s slot) {
@@ -255,7 +262,7 @@ func NewSet(model *embed.Model, docs map[string]Doc) *Index {
 	for s := 1; s < len(x.records); s++ {
 		r := &x.records[s]
 		r.code = docs[r.Row].content(passage{int(r.Start), int(r.End), r.Heading}).analyse(model, weight).code
-		x.signs[s] = r.code[0]
+		x.facets[s].signs = r.code[0]
 	}
 	return x
 }

@@ -84,7 +84,7 @@ func (x *Index) view(q Query) view {
 
 func (v *view) sees(s slot) bool {
 	f := &v.facets[s]
-	return v.allowed[f.group] && (v.timeless || f.from <= v.at && v.at < f.until)
+	return v.allowed[f.group] && (!f.ends && v.latest <= v.at || v.timeless || v.spans[s].holds(v.at))
 }
 
 func (v *view) frequency(postings []posting) (count int) {
@@ -179,8 +179,7 @@ func (v *view) dated(periods []period) (postings []posting) {
 		return nil
 	}
 	for s := range slot(len(v.facets)) {
-		from := v.facets[s].from
-		if v.sees(s) && slices.ContainsFunc(periods, func(p period) bool { return p.start <= from && from < p.end }) {
+		if slices.ContainsFunc(periods, func(p period) bool { return p.holds(v.spans[s].start) }) && v.sees(s) {
 			postings = append(postings, posting{s, 1})
 		}
 	}

@@ -105,18 +105,12 @@ func (r *ranker) narrow(matched []slot) []slot {
 func (r *ranker) shortlist(matched []slot, size int) []candidate {
 	const perBit = meaningWeight * math.Pi / embed.Size
 	best, signs, hasMeaning := newBest(size), &r.code[0], r.hasMeaning()
-	// Scoring a batch before judging it lets the processor fetch many passages at once.
-	var scores [64]float32
-	for batch := range slices.Chunk(matched, len(scores)) {
-		for i, s := range batch {
-			scores[i] = r.tallies[s].score
-			if hasMeaning {
-				scores[i] += perBit * float32(max(embed.Size/2-signs.Differences(&r.signs[s]), 0))
-			}
+	for _, s := range matched {
+		f, score := &r.facets[s], r.tallies[s].score
+		if hasMeaning {
+			score += perBit * float32(max(embed.Size/2-signs.Differences(&f.signs), 0))
 		}
-		for i, s := range batch {
-			best.offer(s, scores[i]*(1+boostEffect*r.facets[s].boost))
-		}
+		best.offer(s, score*(1+boostEffect*f.boost))
 	}
 	// Meaning alone seldom comes this close, so a full list above it is final.
 	// So is one that has the very words that were asked for.
@@ -126,8 +120,8 @@ func (r *ranker) shortlist(matched []slot, size int) []candidate {
 	}
 	best.least = max(best.least, meaningWeight*r.noise/2)
 	most := embed.Size/2 - int(best.least/perBit)
-	for s := len(r.signs) - 1; s > 0; s-- {
-		if differences := signs.Differences(&r.signs[s]); differences < most && r.tallies[s].terms == 0 && r.sees(slot(s)) {
+	for s := len(r.facets) - 1; s > 0; s-- {
+		if differences := signs.Differences(&r.facets[s].signs); differences < most && r.tallies[s].terms == 0 && r.sees(slot(s)) {
 			best.offer(slot(s), perBit*float32(embed.Size/2-differences))
 			most = embed.Size/2 - int(best.least/perBit)
 		}

@@ -131,11 +131,11 @@ func (x *Index) load() error {
 func (x *Index) derive() {
 	x.facets = make([]facet, len(x.records), cap(x.records))
 	x.links = make([]link, len(x.records), cap(x.records))
-	x.signs = make([]embed.Plane, len(x.records), cap(x.records))
+	x.spans = make([]period, len(x.records), cap(x.records))
 	x.rows = make(map[string][]slot, len(x.records))
 	for s := range slot(len(x.records)) {
 		if r := &x.records[s]; r.Row != "" {
-			x.signs[s], x.rows[r.Row] = r.code[0], append(x.rows[r.Row], s)
+			x.rows[r.Row] = append(x.rows[r.Row], s)
 			x.refresh(s)
 		}
 	}
