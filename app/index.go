@@ -3,6 +3,7 @@ package app
 import (
 	"cmp"
 	"errors"
+	"iter"
 	"math"
 	"strconv"
 	"strings"
@@ -50,42 +51,49 @@ func NewIndex[R any](table *store.Table[R], docs func(*Tx, R) ([]SearchDoc, erro
 // into account. keep has the last word on each row, and may be nil. tx must be
 // a snapshot, since writers cannot wait for an index.
 func (x *Index[R]) Search(tx *Tx, query SearchQuery, keep func(Match[R]) bool) ([]Match[R], error) {
-	return x.ask(tx, (*search.Index).Search, query, keep)
+	return x.collect(tx, (*search.Index).Search, query, keep)
 }
 
 // Similar is Search for the rows that say much the same as the query's text.
 func (x *Index[R]) Similar(tx *Tx, query SearchQuery, keep func(Match[R]) bool) ([]Match[R], error) {
-	return x.ask(tx, (*search.Index).Similar, query, keep)
+	return x.collect(tx, (*search.Index).Similar, query, keep)
 }
 
 type question = func(*search.Index, SearchQuery) ([]SearchHit, error)
 
-func (x *Index[R]) ask(tx *Tx, question question, query SearchQuery, keep func(Match[R]) bool) ([]Match[R], error) {
+func (x *Index[R]) collect(tx *Tx, question question, query SearchQuery, keep func(Match[R]) bool) (matches []Match[R], err error) {
+	err = x.ask(tx, question, query, func(match Match[R]) (more bool) {
+		if keep == nil || keep(match) {
+			matches = append(matches, match)
+		}
+		return len(matches) < query.Limit
+	})
+	return matches, err
+}
+
+// ask offers matches, best first, for as long as more are wanted: past the query's Limit if need be.
+func (x *Index[R]) ask(tx *Tx, question question, query SearchQuery, offer func(Match[R]) (more bool)) error {
 	if tx.Store.Writable() {
-		return nil, errors.New("an index cannot be searched inside a write")
+		return errors.New("an index cannot be searched inside a write")
 	}
-	wanted, judged := query.Limit, make(map[string]bool, min(query.Limit, usualItems))
-	matches := make([]Match[R], 0, min(query.Limit, usualItems))
-	for ; ; query.Limit *= 4 {
+	for offered := map[string]bool{}; ; query.Limit *= 4 {
 		hits, err := indexers.Of(tx.App).followers[x].ask(tx, question, query)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		for _, hit := range hits {
-			if judged[hit.Row] {
+			if offered[hit.Row] {
 				continue
 			}
-			judged[hit.Row] = true
-			row, exists := x.table.Find(tx.Store, ID(hit.Row))
-			if match := (Match[R]{row, hit}); exists && (keep == nil || keep(match)) {
-				matches = append(matches, match)
-			}
-			if len(matches) == wanted {
-				return matches, nil
+			if row, exists := x.table.Find(tx.Store, ID(hit.Row)); exists && !offer(Match[R]{row, hit}) {
+				return nil
 			}
 		}
 		if len(hits) == 0 || len(hits) < query.Limit {
-			return matches, nil
+			return nil
+		}
+		for _, hit := range hits {
+			offered[hit.Row] = true
 		}
 	}
 }
@@ -131,26 +139,25 @@ func (x *Index[R]) describe(tx *Tx, row R) indexedRow {
 
 // ListMatches pages through what a query finds, best first; the paging sets its Limit.
 func ListMatches[R, T any](tx *Tx, index *Index[R], query SearchQuery, p Paging, view func(R) (T, bool)) (List[T], error) {
-	after, err := decodeCursor(p.Cursor)
-	if err != nil {
-		return List[T]{}, err
-	}
-	passed := p.Offset
-	if after != "" {
-		position, _ := strconv.ParseUint(strings.TrimRight(string(after), "\x00"), 16, 31)
-		passed = int(position) + 1
-	}
-	query.Limit = min(passed, math.MaxInt32) + cmp.Or(p.Limit, p.Default) + 1
-	items := make([]T, 0, min(query.Limit, usualItems))
-	_, err = index.Search(tx, query, func(match Match[R]) bool {
-		item, ok := view(match.Row)
-		if ok {
-			items = append(items, item)
+	var failure error
+	list, err := Paginate(p, func(after store.Key) iter.Seq2[store.Key, T] {
+		first := 0
+		if after != "" {
+			position, _ := strconv.ParseUint(strings.TrimRight(string(after), "\x00"), 16, 31)
+			first, p.Offset = int(position)+1, 0
 		}
-		return ok
-	})
-	if err != nil {
-		return List[T]{}, err
-	}
-	return ListRanked(items, p, AsIs)
+		query.Limit = min(first+p.Offset, math.MaxInt32) + cmp.Or(p.Limit, p.Default) + 1
+		return func(yield func(store.Key, T) bool) {
+			count := 0
+			failure = index.ask(tx, (*search.Index).Search, query, func(match Match[R]) (more bool) {
+				item, ok := view(match.Row)
+				if !ok {
+					return true
+				}
+				count++
+				return count <= first || yield(store.NumberPart(count-1), item)
+			})
+		}
+	}, AsIs)
+	return list, cmp.Or(err, failure)
 }

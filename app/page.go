@@ -137,7 +137,7 @@ func Paginate[R, T any](p Paging, rowsAfter func(store.Key) iter.Seq2[store.Key,
 			continue
 		}
 		if p.Limit == 0 {
-			size += EncodedSize(&item) + 1
+			size += EncodedSize(new(item)) + 1
 		}
 		if count := len(list.Items); count == cmp.Or(p.Limit, p.Default) || count > 0 && size > pageBytes {
 			list.NextCursor, list.HasMore = new(encodeCursor(last)), true

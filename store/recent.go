@@ -20,8 +20,8 @@ var (
 	_ = Memories.keepRecent(func(m Memory) Memory { return m })
 )
 
-// recentRows spares decoding a row again. A row is known by its stored bytes,
-// so no write, rollback or older snapshot can make an entry wrong.
+// recentRows spares decoding a row again. A row is known by a hash of its stored
+// bytes, so no write, rollback or older snapshot can make an entry wrong.
 type recentRows[T any] struct {
 	seed   maphash.Seed
 	places [256]atomic.Pointer[decodedRow[T]]
@@ -30,7 +30,7 @@ type recentRows[T any] struct {
 }
 
 type decodedRow[T any] struct {
-	data string
+	hash uint64
 	row  T
 }
 
@@ -41,12 +41,15 @@ func (t *Table[T]) keepRecent(clone func(T) T) *Table[T] {
 
 func (t *Table[T]) decodeRecent(tx *Tx, id ID, data []byte) (row T, ok bool) {
 	r := t.recent
-	place := &r.places[maphash.String(r.seed, string(id))%uint64(len(r.places))]
-	if known := place.Load(); known != nil && known.data == string(data) {
+	hash := maphash.Bytes(r.seed, data)
+	place := &r.places[hash%uint64(len(r.places))]
+	if known := place.Load(); known != nil && known.hash == hash {
 		return r.clone(known.row), true
 	}
-	if row, ok = t.decode(tx, id, data); ok {
-		place.Store(&decodedRow[T]{string(data), r.clone(row)})
+	fresh := &decodedRow[T]{hash: hash}
+	if !t.decodeInto(&fresh.row, tx, id, data) {
+		return row, false
 	}
-	return row, ok
+	place.Store(fresh)
+	return r.clone(fresh.row), true
 }

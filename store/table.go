@@ -140,11 +140,16 @@ func (t *Table[T]) replace(tx *Tx, id ID, row *T, data []byte) error {
 }
 
 func (t *Table[T]) decode(tx *Tx, id ID, data []byte) (row T, ok bool) {
-	if err := json.Unmarshal(data, &row, rowEncoding); err != nil {
+	ok = t.decodeInto(&row, tx, id, data)
+	return row, ok
+}
+
+func (t *Table[T]) decodeInto(row *T, tx *Tx, id ID, data []byte) (ok bool) {
+	err := json.Unmarshal(data, row, rowEncoding)
+	if err != nil {
 		tx.fault = fmt.Errorf("%w: row %s of %s: %w", ErrDamaged, id, t.name, err)
-		return row, false
 	}
-	return row, true
+	return err == nil
 }
 
 func (t *Table[T]) buckets() []string {

@@ -45,12 +45,9 @@ func (t *tool) result(outcome app.Outcome) app.ToolResult {
 		return failure(t.tooLarge(len(object), limit))
 	}
 	if len(outcome.Warnings) > 0 {
-		object = prepend(object, warningMember, strings.Join(outcome.Warnings, " "))
+		object = appendWithFirst(nil, object, warningMember, strings.Join(outcome.Warnings, " "))
 	}
-	if t.Marker.notice != "" {
-		object = prepend(object, "untrusted", t.Marker.notice)
-	}
-	result := app.ToolResult{JSON: object, Text: t.Marker.enclose(object)}
+	result := t.Marker.mark(object)
 	if with, ok := outcome.Value.(app.WithBlocks); ok {
 		result.Blocks = with.ContentBlocks()
 	}
@@ -68,9 +65,8 @@ func failure(err error) app.ToolResult {
 	return app.ToolResult{JSON: object, Text: object, IsError: true}
 }
 
-// prepend makes a string the first member of an encoded object.
-func prepend(object jsontext.Value, name, value string) jsontext.Value {
-	out := make([]byte, 0, len(name)+len(value)+len(object)+len(`"":"",`))
+// appendWithFirst appends an encoded object, with a string as its new first member.
+func appendWithFirst(out []byte, object jsontext.Value, name, value string) []byte {
 	out = appendQuoted(append(appendQuoted(append(out, '{'), name), ':'), value)
 	if len(object) > len("{}") {
 		out = append(out, ',')
@@ -83,15 +79,23 @@ func appendQuoted[S ~string | ~[]byte](to []byte, text S) []byte {
 	return to
 }
 
-func (m marker) enclose(object jsontext.Value) []byte {
-	if m.fence == "" {
-		return object
+// mark returns the two forms of a result, which share their bytes.
+func (m marker) mark(object jsontext.Value) app.ToolResult {
+	if m.notice == "" {
+		return app.ToolResult{JSON: object, Text: object}
+	}
+	var opening, ending string
+	if m.fence != "" {
+		opening, ending = "<"+m.fence+">\n", "\n</"+m.fence+">"
 	}
 	// To JSON `<\/` is the same as `</`, but it closes nothing.
-	if closing := []byte("</"); bytes.Contains(object, closing) {
+	if closing := []byte("</"); m.fence != "" && bytes.Contains(object, closing) {
 		object = bytes.ReplaceAll(object, closing, []byte(`<\/`))
 	}
-	return slices.Concat([]byte("<"+m.fence+">\n"), object, []byte("\n</"+m.fence+">"))
+	const markingRoom = 256
+	text := append(make([]byte, 0, len(object)+markingRoom), opening...)
+	text = append(appendWithFirst(text, object, "untrusted", m.notice), ending...)
+	return app.ToolResult{JSON: slices.Clip(text[len(opening) : len(text)-len(ending)]), Text: text}
 }
 
 // remedies say how each argument can make a result smaller.
