@@ -116,6 +116,23 @@ func TestASlowCallHoldsUpNoOther(t *testing.T) {
 	require.EqualValues(t, 1, w.receive().Get("id").Int())
 }
 
+func TestAReadThatCannotFinishHoldsUpNoOtherCall(t *testing.T) {
+	b := tooltest.New(t)
+	other, w := b.Assistant("Other"), newWire(t, b)
+	other.Call("publish_document", tooltest.Args{"content_type": "markdown", "visibility": "restricted", "slug": "long", "content": strings.Repeat("A line of text.\n", 200_000)})
+
+	// The relay is stuck passing on the first answer, so the host is stuck writing the second.
+	for id := range 2 {
+		w.send(callLine(id, "get_document", `{"slug":"long","mode":"full"}`))
+		time.Sleep(100 * time.Millisecond)
+	}
+	w.send(callLine(2, "create_note", `{"content":"meanwhile"}`))
+	require.Eventually(t, func() bool { return other.Call("list_notes", nil).Get("items.0").Exists() }, 10*time.Second, 5*time.Millisecond)
+
+	answered := []int64{w.receive().Get("id").Int(), w.receive().Get("id").Int(), w.receive().Get("id").Int()}
+	require.ElementsMatch(t, []int64{0, 1, 2}, answered)
+}
+
 func TestClientsAreToldWhenTheirToolsChange(t *testing.T) {
 	b := tooltest.New(t)
 	c := b.Assistant("Desktop")

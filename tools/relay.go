@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"os"
 	"runtime"
 	"slices"
 	"strings"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/tidwall/gjson"
+	"golang.org/x/sync/errgroup"
 
 	"bureau/app"
 	"bureau/app/host"
@@ -63,6 +65,16 @@ func Relay(ctx context.Context, client *host.Client, hello host.Hello, in io.Rea
 			return app.Invalid("There is no toolset %q.", name).Next("Choose from: %s.", strings.Join(known, ", "))
 		}
 	}
+	if file, ok := in.(*os.File); ok {
+		direct, done := host.Direct(file)
+		defer done()
+		in = direct
+	}
+	if file, ok := out.(*os.File); ok {
+		direct, done := host.Direct(file)
+		defer done()
+		out = direct
+	}
 	hello.Purpose = host.ForMCP
 	r := &relay{ctx: ctx, host: client, hello: hello, out: out}
 	r.sendMu.Lock()
@@ -73,6 +85,13 @@ func Relay(ctx context.Context, client *host.Client, hello host.Hello, in io.Rea
 	}
 	defer r.finish()
 
+	// The window's library ties the main goroutine to one thread, which would have to be woken for every line.
+	var reading errgroup.Group
+	reading.Go(func() error { return r.forwardAll(in) })
+	return reading.Wait()
+}
+
+func (r *relay) forwardAll(in io.Reader) error {
 	for reader := bufio.NewReaderSize(in, 64<<10); ; {
 		line, err := readMessage(reader)
 		if skipped, ok := errors.AsType[*oversized](err); ok {

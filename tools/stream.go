@@ -34,8 +34,8 @@ type stream struct {
 	cancels sync.Map
 }
 
-// ServeStream serves a relay's client until the connection ends. Every request
-// has its own goroutine, so a slow call never holds up another.
+// ServeStream serves a relay's client until the connection ends. A slow call
+// does not hold up another.
 func ServeStream(ctx context.Context, conn *host.Conn, session app.Session, hello host.Hello) {
 	s := &stream{
 		server: servers.Of(session.App), client: &client{session, hello.Toolsets}, conn: conn,
@@ -56,21 +56,32 @@ func ServeStream(ctx context.Context, conn *host.Conn, session app.Session, hell
 	defer requests.Wait()
 	defer stopListening()
 	slots := make(chan struct{}, mostInFlight)
-	for {
+	takeTurns(func(turn *turn) (more bool) {
 		line, err := readMessage(conn.Reader)
 		if skipped, ok := errors.AsType[*oversized](err); ok {
 			s.write(skipped.response())
-			continue
+			return true
 		} else if err != nil {
-			return
+			return false
 		}
+		message := parseEnvelope(line)
 		slots <- struct{}{}
-		requests.Go(func() {
+		requests.Add(1)
+		answer := func() {
+			defer requests.Done()
 			defer func() { <-slots }()
-			app.GrowStack()
-			s.handle(ctx, listening, line)
-		})
-	}
+			s.handle(ctx, listening, message)
+		}
+		if message.isBrief() && conn.Reader.Buffered() == 0 {
+			turn.meanwhile(answer)
+		} else {
+			go func() {
+				app.GrowStack()
+				answer()
+			}()
+		}
+		return true
+	})
 }
 
 // An envelope is as much of a message as a tool call needs.
@@ -87,22 +98,36 @@ type envelope struct {
 			Capabilities jsontext.Value `json:"io.modelcontextprotocol/clientCapabilities"`
 		} `json:"_meta"`
 	} `json:"params"`
+
+	line []byte
+	// tool is set for a well-formed call of a tool that exists.
+	tool *tool
 }
 
-// isPlainCall is true for a well-formed call of a tool that exists.
+func parseEnvelope(line []byte) *envelope {
+	e := &envelope{line: line}
+	if json.Unmarshal(line, e) == nil && e.isPlainCall() {
+		e.tool = indexed().byName[e.Params.Name]
+	}
+	return e
+}
+
 func (e *envelope) isPlainCall() bool {
 	meta := e.Params.Meta
 	validEra := !mcp.IsModernProtocol(meta.Version) || mcp.IsValidProtocolVersion(meta.Version) && meta.Capabilities.Kind() == '{'
-	return e.Method == mcp.MethodToolsCall && e.JSONRPC == mcp.JSONRPC_VERSION && validEra &&
-		isID(gjson.ParseBytes(e.ID)) && indexed().byName[e.Params.Name] != nil
+	return e.Method == mcp.MethodToolsCall && e.JSONRPC == mcp.JSONRPC_VERSION && validEra && isID(gjson.ParseBytes(e.ID))
+}
+
+// isBrief is true for a request that waits for neither the disk nor the network.
+func (e *envelope) isBrief() bool {
+	return e.Method == mcp.MethodPing || e.tool != nil && e.tool.op.ReadOnly()
 }
 
 // handle answers tool calls itself, since mcp-go would parse their arguments
 // several times over, and leaves every other message and every fault to it.
-func (s *stream) handle(ctx, listening context.Context, line []byte) {
-	var message envelope
-	if json.Unmarshal(line, &message) == nil && message.isPlainCall() {
-		s.call(ctx, &message)
+func (s *stream) handle(ctx, listening context.Context, message *envelope) {
+	if message.tool != nil {
+		s.call(ctx, message)
 		return
 	}
 	switch message.Method {
@@ -114,7 +139,7 @@ func (s *stream) handle(ctx, listening context.Context, line []byte) {
 		}
 	default:
 	}
-	if response := s.server.HandleMessage(ctx, line); response != nil {
+	if response := s.server.HandleMessage(ctx, message.line); response != nil {
 		s.send(response)
 	}
 }

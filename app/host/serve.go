@@ -115,7 +115,7 @@ func (s *server) run(ctx context.Context, socket *net.UnixListener, loopback net
 
 func (s *server) accept(ctx context.Context, socket *net.UnixListener, serving *sync.WaitGroup) {
 	for {
-		conn, err := socket.Accept()
+		conn, err := socket.AcceptUnix()
 		switch {
 		case errors.Is(err, net.ErrClosed):
 			return
@@ -124,7 +124,7 @@ func (s *server) accept(ctx context.Context, socket *net.UnixListener, serving *
 			app.LogFailure("accepting a connection", err)
 			time.Sleep(homeCheck)
 		default:
-			serving.Go(func() { s.serveConn(ctx, newConn(conn)) })
+			serving.Go(func() { s.serveConn(ctx, newConn(conn, conn)) })
 		}
 	}
 }

@@ -4,10 +4,12 @@ import (
 	"bufio"
 	"context"
 	"errors"
+	"io"
 	"io/fs"
 	"net"
 	"os"
 	"path/filepath"
+	"syscall"
 )
 
 // The host's files in the data folder.
@@ -29,11 +31,21 @@ const (
 type Conn struct {
 	*net.UnixConn
 	Reader *bufio.Reader
+	writer io.Writer
 }
 
-func newConn(conn net.Conn) *Conn {
-	return &Conn{conn.(*net.UnixConn), bufio.NewReaderSize(conn, readBuffer)}
+type pollable interface {
+	io.ReadWriter
+	syscall.Conn
 }
+
+// newConn reads and writes conn through stream.
+func newConn(conn *net.UnixConn, stream io.ReadWriter) *Conn {
+	return &Conn{conn, bufio.NewReaderSize(stream, readBuffer), stream}
+}
+
+// Write sends all of data, apart from what others write at the same time.
+func (c *Conn) Write(data []byte) (int, error) { return c.writer.Write(data) }
 
 // withAddress calls use with an address of the socket in home. Where that path
 // is too long for one, it goes through a link that lasts only for the call.
@@ -60,7 +72,8 @@ func dial(ctx context.Context, home string) (*Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newConn(conn), nil
+	socket := conn.(*net.UnixConn)
+	return newConn(socket, directly(socket)), nil
 }
 
 // listen replaces any socket left by a dead host. The caller holds the host's lock.
