@@ -260,17 +260,26 @@ func benchBesideServerMemory(t *testing.T, table table, m *machine, bureau *memo
 		return peer.timeCalls(memoryCalls/10, "search_nodes", func(i int) args { return args{"query": bureau.query(i)["query"]} })
 	})
 	table.times("recall", recall, "server-memory search_nodes", search, 0)
-	resident := func(when string) {
+	resident := func(when string, target float64) {
 		compare := func(what, field string, target float64) {
 			ours, theirs := megabytesOf(t, m.pid(), field), megabytesOf(t, peer.command.Process.Pid, field)
 			table.row(what+when, fmt.Sprintf("%.0f MB", ours), "server-memory", fmt.Sprintf("%.0f MB", theirs), theirs/ours, target)
 		}
-		compare("host's resident memory, ", "VmRSS", 1.25)
+		compare("host's resident memory, ", "VmRSS", target)
 		compare("the same without mapped files, ", "RssAnon", 0)
 	}
-	resident("just after the work")
-	time.Sleep(5 * time.Second)
-	resident("5 s later")
+	resident("before the peer's first write", 0)
+	entities := 0
+	remember, create := inTurns(bureau.timeSaves, func() time.Duration {
+		return peer.timeCalls(memoryCalls/10, "create_entities", func(int) args {
+			entities++
+			return args{"entities": []args{{"name": fmt.Sprint("new fact ", entities), "entityType": "fact", "observations": bureau.take(1)}}}
+		})
+	})
+	table.times("remember", remember, "server-memory create_entities", create, 0)
+	resident("just after searches and writes", 1.25)
+	time.Sleep(65 * time.Second)
+	resident("a minute later", 1.25)
 	peer.close()
 
 	return func() {

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"sync"
 	"time"
@@ -168,4 +169,10 @@ func (a *App) Close() error {
 	}
 	LogFailure("saving the activity log", a.FlushActivity())
 	return a.DB.Close()
+}
+
+// Rest gives back the memory that a spell of work needed.
+func (a *App) Rest() {
+	debug.FreeOSMemory()
+	LogFailure("releasing the data file's pages", a.DB.Rest())
 }

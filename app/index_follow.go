@@ -17,7 +17,7 @@ const (
 	// A batch is read in one short transaction.
 	indexBatchRows, indexBatchBytes = 256, 1 << 20
 	// Past this many unsaved passages an index is saved without waiting for quiet.
-	indexBacklog = 2000
+	indexBacklog = 1000
 	// An index whose table is idle notes its place after this many changes to
 	// others, so that the feed does not leave it behind.
 	indexMarkEvery = 5000

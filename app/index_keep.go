@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"sync"
 	"time"
 
@@ -61,7 +60,7 @@ func KeepIndexes(a *App) error {
 				return
 			case <-quiet:
 				x.save()
-				rest(a)
+				a.Rest()
 				continue
 			case <-watch.Changed:
 			case <-x.woken:
@@ -71,12 +70,6 @@ func KeepIndexes(a *App) error {
 		}
 	})
 	return nil
-}
-
-// rest gives back the memory that a spell of work needed.
-func rest(a *App) {
-	debug.FreeOSMemory()
-	LogFailure("releasing the data file's pages", a.DB.Rest())
 }
 
 func (x *indexer) wake() {

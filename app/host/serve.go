@@ -99,6 +99,7 @@ func (s *server) run(ctx context.Context, socket *net.UnixListener, loopback net
 	serving.Go(func() { _ = web.Serve(loopback) })
 	serving.Go(func() { s.accept(ctx, socket, &serving) })
 	serving.Go(func() { s.stopWithoutFiles(ctx) })
+	serving.Go(func() { s.restWhenIdle(ctx) })
 	if s.Ready != nil {
 		s.Ready(s.app, s.status)
 	}

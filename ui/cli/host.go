@@ -38,6 +38,7 @@ var _ = command(func(e *env) *cobra.Command {
 		RunE: func(c *cobra.Command, _ []string) error {
 			ctx, stop := signal.NotifyContext(c.Context(), os.Interrupt, syscall.SIGTERM)
 			defer stop()
+			host.PaceCollector()
 			config := e.Host
 			config.Home = e.host.Home
 			config.Ready = func(_ *app.App, status host.Status) {

@@ -1,0 +1,5 @@
+//go:build !linux
+
+package host
+
+func releaseExecutable() error { return nil }
