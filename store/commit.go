@@ -119,7 +119,7 @@ func (db *DB) commit(group []*write) (changes []Change, err error) {
 	var entries []entry
 	cursors := map[string]*bolt.Cursor{}
 	for _, w := range group {
-		w.tx = &Tx{db: db, bolt: raw, cursors: cursors, overlay: current}
+		w.tx = &Tx{db: db, bolt: raw, cursors: cursors, overlay: current, counts: prior.counts}
 		w.err = w.tx.Try(func() error {
 			if err := w.fn(w.tx); err != nil {
 				return err

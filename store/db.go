@@ -121,7 +121,7 @@ func (db *DB) Read(fn func(*Tx) error) error {
 			if current = ok; !ok {
 				return nil // two commits have passed since the snapshot; take another
 			}
-			tx := &Tx{db: db, bolt: raw, overlay: v.overlay}
+			tx := &Tx{db: db, bolt: raw, overlay: v.overlay, counts: v.counts}
 			return tx.Try(func() error { return fn(tx) })
 		})
 		if current || err != nil {

@@ -83,12 +83,7 @@ func (x *Index[T]) Last(tx *Tx, prefix Key) (T, bool) {
 }
 
 // Count is the number of entries whose key starts with prefix.
-func (x *Index[T]) Count(tx *Tx, prefix Key) (count int) {
-	for range tx.scan(x.bucket, Range{Prefix: prefix}) {
-		count++
-	}
-	return count
-}
+func (x *Index[T]) Count(tx *Tx, prefix Key) int { return tx.count(counted{x.bucket, prefix}) }
 
 func first[T any](rows iter.Seq2[Key, T]) (none T, ok bool) {
 	for _, row := range rows {

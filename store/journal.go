@@ -42,6 +42,11 @@ type version struct {
 	commit  int
 	overlay *overlay
 	size    int
+	counts  *filedCounts
+}
+
+func emptyVersion(raw *bolt.Tx) version {
+	return version{commit: raw.ID(), overlay: newOverlay(), counts: &filedCounts{}}
 }
 
 // versionAt returns the journal of a commit, if it is one of the last two. A
@@ -56,7 +61,7 @@ func (db *DB) versionAt(commit int) (version, bool) {
 }
 
 func readJournal(raw *bolt.Tx) (version, error) {
-	v := version{commit: raw.ID(), overlay: newOverlay()}
+	v := emptyVersion(raw)
 	journal := raw.Bucket([]byte(journalBucket))
 	if journal == nil {
 		return v, fmt.Errorf("%w: it has no journal", ErrDamaged)
@@ -78,14 +83,16 @@ func readJournal(raw *bolt.Tx) (version, error) {
 // record makes the entries that led from the prior version to this overlay a
 // part of the commit, and returns the version that they leave.
 func record(raw *bolt.Tx, prior version, current *overlay, entries []entry) (version, error) {
-	next := version{commit: raw.ID(), overlay: current, size: prior.size}
+	next := version{commit: raw.ID(), overlay: current, size: prior.size, counts: prior.counts}
 	const framing = 8
 	size := 0
 	for _, e := range entries {
 		size += len(e.bucket) + len(e.key) + len(e.value) + framing
 	}
 	if next.size+size > journalBytes {
-		return version{commit: raw.ID(), overlay: newOverlay()}, fileAway(raw, current)
+		next = emptyVersion(raw)
+		next.counts = (&Tx{bolt: raw, overlay: current, counts: prior.counts}).countsOnceFiled()
+		return next, fileAway(raw, current)
 	}
 	fields := make(packed, 0, size)
 	for _, e := range entries {

@@ -125,22 +125,3 @@ func (w *walk) findFresh() {
 		w.tx.overlay.Ascend(from, take)
 	}
 }
-
-// count is the number of keys in a bucket, without visiting each.
-func (tx *Tx) count(name string) int {
-	bucket := tx.bucket(name)
-	count := bucket.Stats().KeyN
-	tx.overlay.Ascend(entry{bucket: name}, func(e entry) bool {
-		if e.bucket != name {
-			return false
-		}
-		if bucket.Get(e.key) != nil {
-			count--
-		}
-		if e.value != nil {
-			count++
-		}
-		return true
-	})
-	return count
-}

@@ -58,7 +58,7 @@ func TestTablesBehaveLikeAMapWhateverIsUndone(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		require.NoError(t, db.Write(func(tx *Tx) error {
 			for range 4 {
-				from, count := rapid.IntRange(0, 200).Draw(t, "from"), rapid.IntRange(1, 150).Draw(t, "count")
+				from, count := rapid.IntRange(0, 200).Draw(t, "from"), rapid.IntRange(1, 300).Draw(t, "count")
 				suit, deleting, failing := suits.Draw(t, "suit"), rapid.Bool().Draw(t, "deleting"), rapid.Bool().Draw(t, "failing")
 				next := maps.Clone(model)
 				if tx.Try(func() error { return changeCards(tx, next, from, count, suit, deleting, failing) }) == nil {
@@ -68,6 +68,7 @@ func TestTablesBehaveLikeAMapWhateverIsUndone(t *testing.T) {
 				wanted := slices.DeleteFunc(slices.Sorted(maps.Keys(model)), func(id ID) bool { return model[id].Suit != suit })
 				require.Equal(t, fmt.Sprint(wanted), fmt.Sprint(idsIn(tx, Range{Prefix: Part(suit)})))
 				require.Equal(t, len(model), cards.Count(tx))
+				require.Equal(t, len(wanted), cardsBySuit.Count(tx, Part(suit)))
 				slices.Reverse(wanted)
 				require.Equal(t, fmt.Sprint(wanted), fmt.Sprint(idsIn(tx, Range{Prefix: Part(suit), Reverse: true})))
 			}

@@ -114,7 +114,7 @@ func (t *Table[T]) Scan(tx *Tx, r Range) iter.Seq2[Key, T] {
 func (t *Table[T]) All(tx *Tx) iter.Seq[T] { return values(t.Scan(tx, Range{})) }
 
 // Count is the number of rows.
-func (t *Table[T]) Count(tx *Tx) int { return tx.count(t.name) }
+func (t *Table[T]) Count(tx *Tx) int { return tx.count(counted{bucket: t.name}) }
 
 func (t *Table[T]) replace(tx *Tx, id ID, row *T, data []byte) error {
 	var prior *T

@@ -15,6 +15,7 @@ type Tx struct {
 	bolt *bolt.Tx
 	// cursors has one for each bucket that was opened, which every lookup reuses.
 	cursors map[string]*bolt.Cursor
+	counts  *filedCounts
 
 	// Writes go to the overlay, and reach bbolt only as the group commits. That
 	// gives the savepoints that bbolt lacks: a copy of the overlay is one.

@@ -90,7 +90,7 @@ func (db *DB) compactInto(path string) (done bool, err error) {
 	err = db.bolt.Update(func(raw *bolt.Tx) error {
 		// What the journal deletes is not free until it has been filed.
 		prior, _ := db.versionAt(raw.ID() - 1)
-		db.versions.Store(&[2]version{{commit: raw.ID(), overlay: newOverlay()}, prior})
+		db.versions.Store(&[2]version{emptyVersion(raw), prior})
 		size = int(raw.Size())
 		return fileAway(raw, prior.overlay)
 	})

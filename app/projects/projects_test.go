@@ -176,7 +176,7 @@ func TestWhatGoesIntoPromptsHoldsNoHiddenCharacters(t *testing.T) {
 	c.Refused(app.CodePolicy, "create_task", args{"title": "Cart", "project_key": "shop\u202e"})
 }
 
-func TestOnlyTheOwnerWaitsForAnExactCountOfVeryManyTasks(t *testing.T) {
+func TestCountsOfVeryManyTasksStayExact(t *testing.T) {
 	b := tooltest.New(t)
 	shop := b.Project("shop")
 	b.Seed(func(tx *app.Tx) (err error) {
@@ -185,7 +185,9 @@ func TestOnlyTheOwnerWaitsForAnExactCountOfVeryManyTasks(t *testing.T) {
 		}
 		return err
 	})
-	counts := b.Assistant("Claude").Call("get_project", args{"id": "shop"}).Get("counts").Raw
-	assert.JSONEq(t, `{"documents":0,"notes":0,"memories":0,"open_tasks":10000,"capped":true}`, counts)
-	assert.Equal(t, projects.Counts{OpenTasks: 10_001}, tooltest.Owner(b, projects.Get, projects.GetInput{ID: "shop"}).Counts)
+	c := b.Assistant("Claude")
+	counts := func() string { return c.Call("get_project", args{"id": "shop"}).Get("counts").Raw }
+	assert.JSONEq(t, `{"documents":0,"notes":0,"memories":0,"open_tasks":10001}`, counts())
+	c.Call("update_task", args{"id": "SH-7", "status": "done"})
+	assert.JSONEq(t, `{"documents":0,"notes":0,"memories":0,"open_tasks":10000}`, counts())
 }

@@ -2,7 +2,6 @@ package projects
 
 import (
 	"cmp"
-	"iter"
 	"slices"
 	"time"
 	"unicode/utf8"
@@ -42,26 +41,6 @@ type Counts struct {
 	Notes     int `json:"notes"`
 	Memories  int `json:"memories"`
 	OpenTasks int `json:"open_tasks"`
-	// Capped is set if a count stopped at mostCounted.
-	Capped bool `json:"capped,omitzero"`
-}
-
-// Counting walks an index, so only the owner gets an exact count beyond this.
-const mostCounted = 10_000
-
-// addUp adds to one of the counts the entries of an index under a prefix.
-func (c *Counts) addUp(tx *app.Tx, count *int, index idLister, prefix store.Key) {
-	for range index.IDs(tx.Store, store.Range{Prefix: prefix}) {
-		if *count == mostCounted && !tx.Caller.IsOwner() {
-			c.Capped = true
-			return
-		}
-		*count++
-	}
-}
-
-type idLister interface {
-	IDs(*store.Tx, store.Range) iter.Seq2[store.Key, app.ID]
 }
 
 func rowOf(tx *app.Tx, p Project) Row {
@@ -74,17 +53,17 @@ func rowOf(tx *app.Tx, p Project) Row {
 func count(tx *app.Tx, project app.ID) (counts Counts) {
 	within := store.Part(project)
 	if tx.Caller.Has(app.ScopeDocuments) {
-		counts.addUp(tx, &counts.Documents, store.DocumentsByProject, within)
+		counts.Documents = store.DocumentsByProject.Count(tx.Store, within)
 	}
 	if readsNotes(tx) {
-		counts.addUp(tx, &counts.Notes, store.NotesByProject, within)
+		counts.Notes = store.NotesByProject.Count(tx.Store, within)
 	}
 	if tx.Caller.Has(app.ScopeMemoryRead) {
-		counts.addUp(tx, &counts.Memories, store.MemoriesByText, within)
+		counts.Memories = store.MemoriesByText.Count(tx.Store, within)
 	}
 	if tx.Caller.Has(app.ScopeTasks) {
 		for _, status := range []store.TaskStatus{store.TaskOpen, store.TaskInProgress, store.TaskBlocked, store.TaskInReview} {
-			counts.addUp(tx, &counts.OpenTasks, store.TasksByList, store.TasksIn(project).Status(status))
+			counts.OpenTasks += store.TasksByList.Count(tx.Store, store.TasksIn(project).Status(status))
 		}
 	}
 	return counts
