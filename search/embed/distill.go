@@ -33,8 +33,9 @@ var Files = [...]File{
 }
 
 const (
-	startPiece = "[CLS]"
-	batchSize  = 12
+	// A piece is shown to the network after these, which bring out what it is about.
+	prompt    = "[CLS] topic :"
+	batchSize = 6
 	// Words begin about here in the vocabulary, and go from common to rare.
 	firstWord, commonestRank = 1900, 30
 	// Each principal axis is divided by its variance to this power: enough to
@@ -43,8 +44,8 @@ const (
 )
 
 // Distill makes the table in dir from the Files in source, and reports the
-// share that is done as it goes. A piece's vector joins what the network makes
-// of it with the network's input for it, and is longer the rarer the piece.
+// share that is done as it goes. A piece's vector is what the network makes of
+// it, and is longer the rarer the piece.
 func Distill(ctx context.Context, source, dir string, progress func(share float64)) error {
 	lines, err := os.ReadFile(filepath.Join(source, Files[0].Name))
 	if err != nil {
@@ -62,7 +63,11 @@ func Distill(ctx context.Context, source, dir string, progress func(share float6
 			numbers, pieces = append(numbers, number), append(pieces, piece)
 		}
 	}
-	vectors, err := encoder.encodeEach(ctx, slices.Index(all, startPiece), numbers, progress)
+	var opening []int
+	for piece := range strings.FieldsSeq(prompt) {
+		opening = append(opening, slices.Index(all, piece))
+	}
+	vectors, err := encoder.encodeEach(ctx, opening, numbers, progress)
 	if err != nil {
 		return err
 	}
@@ -74,16 +79,13 @@ func Distill(ctx context.Context, source, dir string, progress func(share float6
 
 // refine turns the network's outputs for the pieces into vectors that can be summed.
 func (e *Encoder) refine(vectors []Vector, pieces []int) error {
-	inputs, usage := make([]Vector, len(pieces)), make([]float32, len(pieces))
+	usage := make([]float32, len(pieces))
 	rank := func(i int) float64 { return float64(max(pieces[i]-firstWord, commonestRank)) }
-	for i, piece := range pieces {
-		inputs[i], usage[i] = Vector(row(e.pieces, piece)), float32(1/math.Sqrt(rank(i)))
+	for i := range pieces {
+		usage[i] = float32(1 / math.Sqrt(rank(i)))
 	}
+	// Twice, since what they all share is most of each, and hides how they lean together.
 	standardize(vectors, usage)
-	standardize(inputs, usage)
-	for i := range vectors {
-		vek32.Add_Inplace(vectors[i][:], inputs[i][:])
-	}
 	standardize(vectors, usage)
 	if err := whiten(vectors, usage); err != nil {
 		return err
@@ -95,7 +97,7 @@ func (e *Encoder) refine(vectors []Vector, pieces []int) error {
 	return nil
 }
 
-func (e *Encoder) encodeEach(ctx context.Context, start int, pieces []int, progress func(float64)) ([]Vector, error) {
+func (e *Encoder) encodeEach(ctx context.Context, opening, pieces []int, progress func(float64)) ([]Vector, error) {
 	vectors := make([]Vector, len(pieces))
 	var done atomic.Int64
 	var workers errgroup.Group
@@ -104,7 +106,7 @@ func (e *Encoder) encodeEach(ctx context.Context, start int, pieces []int, progr
 		workers.Go(func() error {
 			var sequences [][]int
 			for _, piece := range pieces[first:min(first+batchSize, len(pieces))] {
-				sequences = append(sequences, []int{start, piece})
+				sequences = append(sequences, append(slices.Clip(opening), piece))
 			}
 			copy(vectors[first:], e.Encode(sequences))
 			progress(float64(done.Add(int64(len(sequences)))) / float64(len(pieces)))
