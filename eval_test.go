@@ -146,7 +146,7 @@ func readFacts(t *testing.T, name string) (facts []string, answers map[string]st
 
 // Most of these questions share no word with their fact.
 func TestEvalShortFacts(t *testing.T) {
-	for _, name := range []string{"facts.txt", "more_facts.txt", "held_out_facts.txt"} {
+	for _, name := range []string{"facts.txt", "more_facts.txt", "many_facts.txt", "held_out_facts.txt"} {
 		t.Run(name, func(t *testing.T) { evalFacts(t, name) })
 	}
 }
@@ -168,6 +168,6 @@ func evalFacts(t *testing.T, name string) {
 			means.count("empty when nothing answers", len(recall(question)) == 0)
 		}
 		means.print(t)
-		assert.GreaterOrEqual(t, means.of("empty when nothing answers"), 0.6)
+		assert.GreaterOrEqual(t, means.of("empty when nothing answers"), 0.65)
 	})
 }

@@ -24,7 +24,7 @@ const (
 	completionWeight = 0.6
 	characterWeight  = 0.3
 	partWeight       = 0.35
-	dateWeight       = 2
+	dateWeight       = 3
 )
 
 // queryWords returns the distinct words of a query, without the common ones
@@ -55,6 +55,8 @@ type term struct {
 	postings []posting
 	// weight is the term's share of the whole query.
 	weight float32
+	// known is set if the model knows the word.
+	known bool
 }
 
 // A view is the part of an index that a query may see.
@@ -104,6 +106,8 @@ func rarity(frequency, among int) float32 {
 type plan struct {
 	terms  []term
 	hashes []uint32
+	// literal has a bit for each term whose meaning is not known, such as a number or a rare name.
+	literal uint32
 	// mass is the sum of the rarities of all the query's words, found or not.
 	mass float32
 	code embed.Code
@@ -136,7 +140,7 @@ func (v *view) plan(q Query) (p plan, err error) {
 		case w.role == character, frequency == 0 && (w.role == compound || w.role == pair):
 			weight *= characterWeight
 		}
-		p.add(term{w.term, postings, weight * rarity}, frequency)
+		p.add(term{w.term, postings, weight * rarity, v.model != nil && v.model.Knows(w.folded)}, frequency)
 	}
 	if postings := v.dated(periods(q.Text, q.Now)); len(postings) > 0 {
 		p.add(term{postings: postings, weight: dateWeight * rarity(len(postings), v.count)}, len(postings))
@@ -145,6 +149,9 @@ func (v *view) plan(q Query) (p plan, err error) {
 	p.terms = p.terms[:min(len(p.terms), mostTerms)]
 	for i := range p.terms {
 		p.terms[i].weight /= p.mass
+		if !p.terms[i].known {
+			p.literal |= 1 << i
+		}
 		p.hashes = append(p.hashes, termHash(p.terms[i].text))
 	}
 	p.code, p.familiar = meaning.sum.Code(), p.familiar/max(meant, 1)

@@ -20,15 +20,7 @@ const (
 
 	shortestShortlist = 48
 
-	// A query is answered at all only if a passage has this share of its words,
-	// or of this many rare ones, or is closer in meaning than chance would bring it.
-	enoughShare, enoughWords = 0.25, 2.5
-	// Chance closeness: in a small index, its growth with each e-fold of size,
-	// and its growth for words at which the model has to guess.
-	baseNoise, sizeNoise, guessNoise = 0.17, 0.02, 0.25
-	// A lenient query needs only this much of either.
-	leniency = 0.65
-	// Once it is answered, a passage may be this much less close than that.
+	// A passage with none of the words may be this much less close than chance.
 	followerNoise = 0.6
 	// Weak matches end where the score falls below this share of the best.
 	tailShare = 0.25
@@ -49,14 +41,7 @@ func (x *Index) Search(q Query) ([]Hit, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := ranker{
-		view: v, plan: p, inContext: q.InContext,
-		noise:  baseNoise + sizeNoise*float32(math.Log(max(float64(v.count)/50, 1))) + guessNoise*(1-p.familiar),
-		enough: enoughShare * min(1, enoughWords*rarity(0, v.count)/p.mass),
-	}
-	if q.Lenient {
-		r.noise, r.enough = leniency*r.noise, leniency*r.enough
-	}
+	r := ranker{view: v, plan: p, standard: v.standard(p, q.Lenient), inContext: q.InContext}
 	matched := v.tally(p.terms)
 	defer v.clear()
 	if q.Narrow {
@@ -80,11 +65,10 @@ func (x *Index) Search(q Query) ([]Hit, error) {
 type ranker struct {
 	view
 	plan
+	standard
 	inContext bool
 	// narrowed is set if only the passages with every word count.
 	narrowed bool
-	// noise is the closeness, and enough the share of words, that convince.
-	noise, enough float32
 	// fetched keeps the compiler from dropping reads that only warm the cache.
 	fetched uint64
 }
@@ -147,7 +131,7 @@ func (r *ranker) rank(shortlist []candidate) []candidate {
 		// Having one word of many counts for less than its share.
 		score := tally.score*float32(math.Sqrt(math.Sqrt(float64(share)))) + meaningWeight*closeness
 		ranked = append(ranked, candidate{s, score})
-		convinced, newest = convinced || r.convinces(share, closeness), max(newest, record.From)
+		convinced, newest = convinced || r.convinces(s, share, closeness), max(newest, record.From)
 	}
 	if !convinced {
 		return nil
@@ -165,13 +149,6 @@ func (r *ranker) rank(shortlist []candidate) []candidate {
 	return slices.DeleteFunc(ranked, func(c candidate) bool {
 		return c.score < least && r.share(r.tallies[c.slot].terms) < r.enough
 	})
-}
-
-func (r *ranker) convinces(share, closeness float32) bool {
-	// Barely enough words do not convince if the meaning is plainly another.
-	const plenty, unrelated = 1.8, 0.6
-	contradicted := r.hasMeaning() && closeness < unrelated*r.noise && share < plenty*r.enough
-	return closeness >= r.noise || share >= r.enough && !contradicted
 }
 
 // share sums the weights of a set of terms.

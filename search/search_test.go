@@ -116,6 +116,24 @@ func TestOneCommonWordIsNoAnswer(t *testing.T) {
 	assert.Len(t, ask(t, x, "user"), 10)
 }
 
+func TestOneSharedWordAnswersOnlyIfItTells(t *testing.T) {
+	var filler []string
+	for n := range 26 * 4 {
+		filler = append(filler, fmt.Sprintf("%c%cx", 'a'+n%26, 'a'+n/26))
+	}
+	model, err := embed.Open(embedtest.Folder(t, append(filler, "deep", "ocean", "trench")...))
+	require.NoError(t, err)
+	defer func() { assert.NoError(t, model.Close()) }()
+	answered := func(text, query string) bool { return len(ask(t, indexOf(model, text), query)) > 0 }
+	remark := strings.Join(filler[:30], " ")
+
+	assert.False(t, answered("deep "+remark, "deep ocean trench"))
+	assert.True(t, answered("deep ocean "+remark, "deep ocean trench"), "two words")
+	assert.True(t, answered("Mariana "+remark, "Mariana ocean trench"), "a rare name")
+	assert.True(t, answered("10935 "+remark, "10935 ocean trench"), "a number")
+	assert.True(t, answered("trench "+strings.Join(filler, " "), "ocean trench"), "a long text")
+}
+
 func TestAnAnswerIsFoundThroughItsQuestion(t *testing.T) {
 	x := indexOf(nil, "Where was your holiday?", "It was Crete.", "Invoices are monthly.")
 	assert.ElementsMatch(t, []string{"Where was your holiday?", "It was Crete."}, rows(t, x, search.Query{Text: "holiday", InContext: true}))
