@@ -5,6 +5,7 @@ package main
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -25,6 +26,7 @@ import (
 	"bureau/app/access"
 	"bureau/app/host"
 	"bureau/app/outbound"
+	"bureau/store"
 	"bureau/tools"
 	"bureau/tools/tooltest"
 )
@@ -33,6 +35,8 @@ import (
 type survey struct {
 	*machine
 	site *tooltest.Site
+	// seeded are the samples that restart the host, and so are taken once.
+	seeded map[string]args
 }
 
 func newSurvey(t *testing.T) survey {
@@ -45,7 +49,31 @@ func newSurvey(t *testing.T) survey {
 		}
 		return m.start(m.executable, "mcp", "--as", hello.As).handshake().try
 	}
-	return survey{m, tooltest.NewSite(tooltest.Stage{T: t, Owner: m.owner(), Web: web.URL, Connect: connect}, "shop", "porcelain")}
+	stage := tooltest.Stage{T: t, Owner: m.owner(), Web: web.URL, Connect: connect, Seed: m.seed}
+	return survey{m, tooltest.NewSite(stage, "shop", "porcelain"), map[string]args{}}
+}
+
+// seed writes straight to the data file, between two hosts.
+func (m *machine) seed(write func(*app.Tx) error) {
+	m.run("stop")
+	a, err := app.Open(m.data, app.Options{})
+	require.NoError(m.t, err)
+	require.NoError(m.t, errors.Join(a.System().Write(write), a.Close()))
+	m.run("inbox")
+}
+
+// takeSeededSamples gives the sample run a log of so many pieces of 32 KB.
+func (s survey) takeSeededSamples(pieces int) {
+	for _, tool := range tooltest.SeededTools {
+		s.seeded[tool] = s.site.Sample(tool)
+	}
+	run, text := s.seeded["get_run_log"]["run_id"].(app.ID), strings.Repeat("\n[agent] Another step is done now.", 960)
+	s.seed(func(tx *app.Tx) (err error) {
+		for i := range pieces {
+			err = errors.Join(err, store.LogPieces.Put(tx.Store, store.LogPiece{ID: store.NewID(), Run: run, End: (i + 1) * len(text), Text: text}))
+		}
+		return err
+	})
 }
 
 // crowd fills the site's own project with ten times the usual: 100,000 memories
@@ -116,12 +144,13 @@ func (s survey) timeTools(assistant, member tooltest.TryFunc) map[string]time.Du
 		try := assistant
 		if slices.Contains(tooltest.MemberTools, tool.Name) {
 			try = member
-		} else if slices.Contains(tooltest.SeededTools, tool.Name) {
-			continue
 		}
 		var times []time.Duration
 		for range map[bool]int{true: 2, false: 7}[strings.Contains(tool.Name, "propos")] {
-			arguments := s.site.Sample(tool.Name)
+			arguments, taken := s.seeded[tool.Name]
+			if !taken {
+				arguments = s.site.Sample(tool.Name)
+			}
 			started := time.Now()
 			if result := try(tool.Name, arguments); !result.IsError {
 				times = append(times, time.Since(started))
@@ -160,6 +189,7 @@ func TestBenchEverything(t *testing.T) {
 		if crowded {
 			s.crowd(t)
 		}
+		s.takeSeededSamples(map[bool]int{false: 3, true: 300}[crowded])
 		byTool = append(byTool, s.timeTools(s.site.Caller.Try, s.site.Member("dev").Try), s.timeTools(s.overHTTP(""), s.overHTTP("shop/dev")))
 		byCommand = append(byCommand, s.timeCommands())
 	}

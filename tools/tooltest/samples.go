@@ -5,7 +5,7 @@ import "maps"
 var (
 	// MemberTools are open to no assistant: call their samples as site.Member("dev").
 	MemberTools = []string{"report_no_work", "update_chat_memory", "propose_profile"}
-	// SeededTools have a sample only on a stage that has Seed.
+	// SeededTools have samples that call the stage's Seed.
 	SeededTools = []string{"get_run_log", "start_team_setup"}
 )
 

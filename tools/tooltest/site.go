@@ -28,7 +28,7 @@ type Stage struct {
 	Connect func(hello host.Hello) TryFunc
 	// Web is a URL at which the host can reach WebHandler.
 	Web string
-	// Seed is nil for another process, where the SeededTools have no sample.
+	// Seed writes what no operation makes, for the samples of the SeededTools.
 	Seed func(func(*app.Tx) error)
 }
 
