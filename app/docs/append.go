@@ -70,5 +70,5 @@ func (in AppendInput) splice(kind ContentType, content string) text.Splice {
 	if in.Position != "start" || at == len(content) {
 		return text.Appending(content, in.Content)
 	}
-	return text.Splice{Start: at, End: at, Text: text.Fit(content, at, strings.TrimSuffix(in.Content, "\n")+"\n")}
+	return text.Splice{Start: at, End: at, Text: text.Fit(content, at, strings.TrimSuffix(text.WithoutLoneCR(in.Content), "\n")+"\n")}
 }

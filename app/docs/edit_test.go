@@ -65,6 +65,9 @@ func TestEachOperationChangesOnlyItsOwnBytes(t *testing.T) {
 	c := tooltest.New(t).Assistant("claude")
 	for form, saved := range map[string]func(string) string{
 		"plain": func(content string) string { return content },
+		"CR": func(content string) string {
+			return strings.ReplaceAll("---\ntitle: t\n# note\n---\n"+content, "\n", "\r")
+		},
 		"Windows": func(content string) string {
 			return "\ufeff" + strings.ReplaceAll("---\ntitle: t\n# note\n---\n"+content, "\n", "\r\n")
 		},

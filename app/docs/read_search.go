@@ -50,7 +50,7 @@ func (r *Reading) search(tx *app.Tx, doc store.Document, current version, in Get
 			return nil
 		}
 		passed := content[counted : from+gap]
-		last = Match{Line: last.Line + strings.Count(passed, "\n"), Position: last.Position + utf8.RuneCountInString(passed)}
+		last = Match{Line: last.Line + text.CountLineEnds(content, counted, from+gap), Position: last.Position + utf8.RuneCountInString(passed)}
 		counted = from + gap
 		last.Excerpt = text.Around(content, counted, counted+len(query), lines, (lines+1)*excerptReach)
 		if doc.Type == Markdown {

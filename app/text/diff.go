@@ -20,10 +20,10 @@ func Changes(before, after string) []Splice {
 	changed := Between(before, after)
 	start, end := StartOfLine(before, changed.Start), EndOfLine(before, changed.End)
 	replacement := after[start : len(after)-(len(before)-end)]
-	if strings.Count(before[start:end], "\n")+strings.Count(replacement, "\n") > mostTokens {
+	if countLines(before[start:end])+countLines(replacement) > mostTokens {
 		return []Splice{{Start: start, End: end, Text: replacement}}
 	}
-	return shifted(diffTokens(slices.Collect(strings.Lines(before[start:end])), slices.Collect(strings.Lines(replacement))), start)
+	return shifted(diffTokens(slices.Collect(linesOf(before[start:end])), slices.Collect(linesOf(replacement))), start)
 }
 
 // ByLine turns splices into the least that replace whole lines, to the same effect.
@@ -51,19 +51,6 @@ func shifted(splices []Splice, by int) []Splice {
 		splices[i].End += by
 	}
 	return splices
-}
-
-// StartOfLine is the offset at which the line around offset starts.
-func StartOfLine(content string, offset int) int {
-	return strings.LastIndexByte(content[:offset], '\n') + 1
-}
-
-// EndOfLine is the offset just past the line end at or after offset.
-func EndOfLine(content string, offset int) int {
-	if i := strings.IndexByte(content[offset:], '\n'); i >= 0 {
-		return offset + i + 1
-	}
-	return len(content)
 }
 
 // diffTokens compares the stretches between anchors one by one, because lcs

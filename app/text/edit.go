@@ -50,7 +50,7 @@ func (in EditInput) Apply(content string, limit int) (Edit, error) {
 	return Edit{Edited{true, count, Unified(content, splices)}, Apply(content, splices), splices}, nil
 }
 
-// A Replacement swaps Old for New. Line ends match whether they are LF or CRLF,
+// A Replacement swaps Old for New. Line ends match whether they are LF, CRLF or CR,
 // and New takes those of the text around it.
 type Replacement struct {
 	// Argument is what errors call Old.
@@ -125,7 +125,7 @@ func nearMiss(view lineEndView) string {
 
 func (r Replacement) newText(content string, at int) string {
 	// An edit of nothing but line ends means them as they were typed.
-	if strings.Contains(r.New, "\n") && withLF(r.Old) != withLF(r.New) {
+	if hasLineEnd(r.New) && withLF(r.Old) != withLF(r.New) {
 		return Fit(content, at, r.New)
 	}
 	return r.New

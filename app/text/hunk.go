@@ -47,7 +47,7 @@ func Hunks(content string, splices []Splice) []Hunk {
 	hunks := make([]Hunk, len(splices))
 	line, counted := 1, 0
 	for i, splice := range splices {
-		line, counted = line+strings.Count(content[counted:splice.Start], "\n"), splice.Start
+		line, counted = line+CountLineEnds(content, counted, splice.Start), splice.Start
 		from, to := contextAround(content, splices, i)
 		pieces := appendPiece(nil, Kept, keepEnd(content[from:splice.Start], 2*contextBytes))
 		for _, piece := range WordDiff(content[splice.Start:splice.End], splice.Text) {
@@ -157,7 +157,7 @@ func Unified(content string, splices []Splice) string {
 		}
 		from, to := contextAround(content, splices, i)
 		from, shown = max(from, shown), to
-		line, counted = line+strings.Count(content[counted:from], "\n"), from
+		line, counted = line+CountLineEnds(content, counted, from), from
 		above, removed, below := content[from:splice.Start], content[splice.Start:splice.End], content[splice.End:to]
 		kept, lost, gained := countLines(above)+countLines(below), countLines(removed), countLines(splice.Text)
 		fmt.Fprintf(&diff, "@@ -%d,%d +%d,%d @@\n", line, kept+lost, line+grown, kept+gained)
@@ -184,7 +184,7 @@ func aroundChange(before, after string) (string, string) {
 
 func writeLines(diff *strings.Builder, sign byte, lines string, width int) {
 	written, limit := 0, diff.Len()+unifiedBytes/2
-	for line := range strings.Lines(lines) {
+	for line := range linesOf(lines) {
 		if diff.Len() > limit {
 			fmt.Fprintf(diff, "%c… %d more lines\n", sign, countLines(lines)-written)
 			return
@@ -195,10 +195,10 @@ func writeLines(diff *strings.Builder, sign byte, lines string, width int) {
 }
 
 func countLines(text string) int {
-	if text == "" || strings.HasSuffix(text, "\n") {
-		return strings.Count(text, "\n")
+	if text == "" || EndsLine(text) {
+		return CountLineEnds(text, 0, len(text))
 	}
-	return strings.Count(text, "\n") + 1
+	return CountLineEnds(text, 0, len(text)) + 1
 }
 
 func keepStart(text string, size int) string {

@@ -13,23 +13,34 @@ const lineEndReach = 4 << 10
 func Fit(content string, at int, addition string) string {
 	near := content[max(at-1, 0):min(at+lineEndReach, len(content))]
 	if i := strings.IndexByte(near[min(1, len(near)):], '\n'); i >= 0 {
-		return WithLineEnd(addition, LineEnd(near[i:]))
+		fitted := WithLineEnd(addition, LineEnd(near[i:]))
+		// Where line ends are mixed, an LF after a lone CR would make one line end of two.
+		if strings.HasSuffix(content[:at], "\r") && !splitsCRLF(content, at) && strings.HasPrefix(fitted, "\n") {
+			return "\r" + fitted
+		}
+		return fitted
 	}
-	if strings.Contains(content, "\n") {
+	// A CR at the edge may be half of a CRLF.
+	if strings.Contains(strings.TrimSuffix(near, "\r"), "\r") {
+		return WithLineEnd(addition, "\r")
+	}
+	if hasLineEnd(content) {
 		return WithLineEnd(addition, LineEnd(content))
 	}
 	return addition
 }
 
-func withLF(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }
+func withLF(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
+}
 
-// A lineEndView is content and a pattern in a form in which LF and CRLF agree.
+// A lineEndView is content and a pattern in a form in which all line ends agree.
 type lineEndView struct {
 	content, text, pattern string
 }
 
 func newLineEndView(content, pattern string) lineEndView {
-	if !strings.Contains(pattern, "\n") || strings.Contains(pattern, "\r") && strings.Contains(content, pattern) {
+	if !hasLineEnd(pattern) || strings.Contains(pattern, "\r") && strings.Contains(content, pattern) {
 		return lineEndView{content, content, pattern}
 	}
 	return lineEndView{content, withLF(content), withLF(pattern)}

@@ -59,7 +59,7 @@ func (r Rewrite) Rebased(base, current string, revision int) Rewrite {
 		}
 	}
 	rebased := Rewrite{Revision: revision, Start: from + above, End: to + above + within}
-	before, mine := withLF(base[from:to]), withLF(base[from:r.Start]+r.Text+base[r.End:to])
+	before, mine := withLF(base[from:to]), withLF(base[from:r.Start])+withLF(r.Text)+withLF(base[r.End:to])
 	drift := DriftBetween(before, mine)
 	var taken []Splice
 	for _, theirs := range Changes(before, withLF(current[rebased.Start:rebased.End])) {

@@ -79,7 +79,7 @@ func (d Drift) Carry(splice Splice) (carried Splice, ok bool) {
 			return splice, false
 		case replaced == "" && inserted && !d.goesFirst(theirs):
 			i--
-		case inserted && strings.HasSuffix(replaced, "\n") && !strings.HasSuffix(theirs.Text, "\n"):
+		case inserted && EndsLine(replaced) && !EndsLine(theirs.Text):
 			return splice, false
 		}
 	}
@@ -97,7 +97,7 @@ func (d Drift) goesFirst(insertion Splice) bool {
 	if opensSection(insertion) {
 		return false
 	}
-	return StartOfLine(d.base, insertion.Start) < insertion.Start || strings.HasSuffix(insertion.Text, "\n")
+	return StartOfLine(d.base, insertion.Start) < insertion.Start || EndsLine(insertion.Text)
 }
 
 // Merge returns the splices that do to current what the given ones did to base.
@@ -131,10 +131,10 @@ func IsRange(content string, start, end int) bool {
 func SameEdges(a string, inA int, b string, inB, length int) bool {
 	edges := func(content string, at int) [2]byte {
 		pair := [2]byte{'\n', '\n'}
-		if at > 0 {
+		if at > 0 && !EndsLine(content[:at]) {
 			pair[0] = content[at-1]
 		}
-		if end := at + length; end < len(content) && content[end-1] != '\n' {
+		if end := at + length; end < len(content) && (!EndsLine(content[:end]) || splitsCRLF(content, end)) {
 			pair[1] = content[end]
 		}
 		return pair

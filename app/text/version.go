@@ -75,26 +75,31 @@ func Between(before, after string) Splice {
 	return Splice{Start: start, End: len(before) - tail, Text: after[start : len(after)-tail]}
 }
 
-// LineEnd is the line end that content uses, going by its first line.
+// LineEnd is the line end that content uses, going by its first LF. It is CR
+// only where there is none, since a stray CR says nothing about the other lines.
 func LineEnd(content string) string {
-	if i := strings.IndexByte(content, '\n'); i > 0 && content[i-1] == '\r' {
+	switch i := strings.IndexByte(content, '\n'); {
+	case splitsCRLF(content, i):
 		return "\r\n"
+	case i < 0 && strings.Contains(content, "\r"):
+		return "\r"
+	default:
+		return "\n"
 	}
-	return "\n"
 }
 
 // WithLineEnd returns text with every line end changed to the given one.
 func WithLineEnd(text, lineEnd string) string {
-	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\n", lineEnd)
+	return strings.ReplaceAll(withLF(text), "\n", lineEnd)
 }
 
 // Appending returns the splice that adds more to content, on a line of its own.
 func Appending(content, more string) Splice {
 	lineEnd := LineEnd(content)
-	if strings.Contains(content, "\n") {
+	if hasLineEnd(content) {
 		more = WithLineEnd(more, lineEnd)
 	}
-	if content != "" && !strings.HasSuffix(content, "\n") && !strings.HasPrefix(more, lineEnd) {
+	if content != "" && !EndsLine(content) && !strings.HasPrefix(more, lineEnd) {
 		more = lineEnd + more
 	}
 	return Splice{Start: len(content), End: len(content), Text: more}

@@ -18,6 +18,7 @@ import (
 	"github.com/yuin/goldmark/v2/renderer/html"
 
 	"bureau/app/docs/markdown"
+	"bureau/app/text"
 )
 
 // Fewer headings than this need no contents.
@@ -32,7 +33,7 @@ type heading struct {
 
 // showMarkdown renders GitHub's Markdown, without the front matter.
 func (p *page) showMarkdown(content string) error {
-	source := []byte(content[markdown.BodyStart(content):])
+	source := []byte(text.WithoutLoneCR(content[markdown.BodyStart(content):]))
 	document := markdown.NewParser(
 		[]parser.HeadingOption{parser.WithAutoHeadingID()}, parser.WithIDGenerator(anchors{}),
 		parser.WithExtensions(extension.NewGFMParser(), extension.NewFootnoteParser()),

@@ -104,8 +104,7 @@ func (r *reading) tick(offset int) {
 func (r *reading) quoteAt(offset int) thread.ReviewInput {
 	const quotedChars = 300
 	start := r.lineStart(offset)
-	line, _, _ := strings.Cut(r.content[start:], "\n")
-	line = strings.TrimRight(line, " \t\r")
+	line := strings.TrimRight(r.content[start:text.EndOfLine(r.content, start)], " \t\r\n")
 	quote := []rune(line[:min(len(line), 4*quotedChars+4)])
 	about := thread.ReviewInput{Quote: string(quote[:min(len(quote), quotedChars)])}
 	if about.Quote != "" {
@@ -133,7 +132,7 @@ func (r *reading) edit(p passage) {
 	e := r.drafts.editor(kit.Dots(r.title, p.name), r.kind, base.content[p.start:p.end])
 	e.save = func(typed string) kit.Fetch[app.ID] {
 		// What follows the passage must go on starting a line.
-		if rewrite.End < len(base.content) && strings.HasSuffix(base.content[:rewrite.End], "\n") && typed != "" && !strings.HasSuffix(typed, "\n") {
+		if rewrite.End < len(base.content) && text.EndsLine(base.content[:rewrite.End]) && typed != "" && !strings.HasSuffix(typed, "\n") {
 			typed += "\n"
 		}
 		rewrite.Text = typed

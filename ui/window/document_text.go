@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"bureau/app/docs"
+	"bureau/app/text"
 	"bureau/ui/window/kit"
 )
 
@@ -35,14 +36,14 @@ func newLongText(ui *kit.UI, kind docs.ContentType, content string, revision int
 
 func documentBlocks(ui *kit.UI, kind docs.ContentType, content string) []kit.Block {
 	if kind == docs.Markdown {
-		return ui.MarkdownBlocks(content)
+		return ui.MarkdownBlocks(text.WithoutLoneCR(content))
 	}
 	if kind == docs.CSV {
 		if rows, fits := narrowTable(content); fits {
 			return kit.TableBlocks(rows)
 		}
 	}
-	return kit.PlainBlocks(strings.TrimPrefix(content, byteOrderMark), kit.Span{Mono: true})
+	return kit.PlainBlocks(text.WithoutLoneCR(strings.TrimPrefix(content, byteOrderMark)), kit.Span{Mono: true})
 }
 
 // narrowTable reads a table, unless it has more columns than a pane has room for.
@@ -61,7 +62,7 @@ const byteOrderMark = "\ufeff"
 
 // lineStart is where the line that holds a byte begins, after any byte order mark.
 func (t *longText) lineStart(offset int) int {
-	start := strings.LastIndexByte(t.content[:min(offset, len(t.content))], '\n') + 1
+	start := text.StartOfLine(t.content, min(offset, len(t.content)))
 	if start == 0 && strings.HasPrefix(t.content, byteOrderMark) {
 		return len(byteOrderMark)
 	}
@@ -112,8 +113,9 @@ func partLength(rest string) int {
 		return len(rest)
 	}
 	const half = kit.LongestWrapped / 2
+	within := text.WithoutLoneCR(rest[half : kit.LongestWrapped+1])
 	for _, boundary := range []string{"\n\n", "\n\r\n", "\n", " "} {
-		if at := strings.LastIndex(rest[half:kit.LongestWrapped], boundary); at >= 0 {
+		if at := strings.LastIndex(within[:kit.LongestWrapped-half], boundary); at >= 0 {
 			return half + at + len(boundary)
 		}
 	}

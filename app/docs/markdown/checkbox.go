@@ -51,7 +51,7 @@ func checkboxesIn(content string) (boxes []checkbox) {
 		lines := paragraph.Source()
 		item := content[lines[0].Start:lines[len(lines)-1].Stop]
 		if len(item) > 3 && slices.Contains([]string{"[ ]", "[x]", "[X]"}, item[:3]) && isBlank(item[3:4]) {
-			boxes = append(boxes, checkbox{lines[0].Start + 1, strings.TrimSpace(item[3:])})
+			boxes = append(boxes, checkbox{lines[0].Start + 1, text.WithoutLoneCR(strings.TrimSpace(item[3:]))})
 		}
 	}
 	return boxes

@@ -19,6 +19,7 @@ var seeds = []string{
 	"# A\n\ntext\n\n## B\n\n- [ ] one\n- [x] two\n\nC\n---\n\n| a | b |\n|---|--:|\n| 1 | 2 |\n",
 	"\ufeff---\r\nkey: value\r\n---\r\n# É\r\n\r\n```\r\n# code\r\n```\r\n<!--\r\n# hidden\r\n-->\r\n## 数",
 	"> a|b\n> -|-\n\n1. x\n   * [X] deep\n\n   c|d\n   -|-\n\n[ref]: here\nTitle\n===\n<div>\n# in\n\n# out",
+	"---\rkey: value\r---\r# A\r\r- [ ] one\r\r\nB\r-\ra|b\r-|-\r## C\n",
 }
 
 func skipUnlessText(t *testing.T, parts ...string) {
@@ -96,7 +97,7 @@ func checkSections(t require.TestingT, content string, which int, blocks string)
 // rendered counts the table rows and the ticked boxes that a page would show.
 func rendered(content string) (rows, ticked int) {
 	github := parser.New(parser.WithExtensions(extension.NewTableParser(), extension.NewTaskListItemParser()))
-	_ = ast.Walk(github.Parse([]byte(content[markdown.BodyStart(content):])), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+	_ = ast.Walk(github.Parse([]byte(text.WithoutLoneCR(content[markdown.BodyStart(content):]))), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if _, isCell := node.FirstChild().(*gfm.TableCell); isCell && entering {
 			rows++
 		}

@@ -76,7 +76,9 @@ func (s shallow) Open(parent ast.Node, reader source.Reader, pc parser.Context) 
 	return s.BlockParser.Open(parent, reader, pc)
 }
 
-func parse(text string) ast.Node { return blocks().Parse(util.StringToReadOnlyBytes(text)) }
+func parse(content string) ast.Node {
+	return blocks().Parse(util.StringToReadOnlyBytes(text.WithoutLoneCR(content)))
+}
 
 // headingsIn returns the headings of content[from:to] that are outside quotes
 // and lists. from must be a place where no block is open.
@@ -144,7 +146,7 @@ var frontMatterOpening = sync.OnceValue(func() *regexp.Regexp {
 func BodyStart(content string) int {
 	start := len(content) - len(strings.TrimPrefix(content, bom))
 	head := content[start:min(len(content), longestFrontMatter)]
-	if !strings.HasPrefix(head, "---") && !strings.HasPrefix(head, "+++") || !frontMatterOpening().MatchString(head) {
+	if !strings.HasPrefix(head, "---") && !strings.HasPrefix(head, "+++") || !frontMatterOpening().MatchString(text.WithoutLoneCR(head)) {
 		return start
 	}
 	for end := text.EndOfLine(content, start); end < start+len(head); {

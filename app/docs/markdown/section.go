@@ -113,14 +113,15 @@ func (d Document) put(from, to int, blocks string, tight bool) (text.Splice, err
 	if blocks == "" {
 		return text.Splice{Start: from, End: to}, nil
 	}
+	blocks = text.WithoutLoneCR(blocks)
 	above, below := strings.TrimPrefix(d.Content[:from], bom), d.Content[to:]
 	if from == to && from > d.start && needsGap(lastLine(above), firstLine(blocks), tight) {
 		blocks = "\n" + blocks
 	}
-	if above != "" && !strings.HasSuffix(above, "\n") {
+	if above != "" && !text.EndsLine(above) {
 		blocks = "\n" + blocks
 	}
-	if !strings.HasSuffix(blocks, "\n") && (below != "" || strings.HasSuffix(d.Content, "\n")) {
+	if !text.EndsLine(blocks) && (below != "" || text.EndsLine(d.Content)) {
 		blocks += "\n"
 	}
 	if from == to && needsGap(lastLine(blocks), firstLine(below), tight) {

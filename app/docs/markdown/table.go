@@ -52,7 +52,7 @@ func (d Document) AppendRow(address Address, number int, cells []string) (text.S
 		row += " " + escaper.Replace(cell) + " |"
 	}
 	at := from + t.end
-	if d.Content[at-1] == '\n' {
+	if text.EndsLine(d.Content[:at]) {
 		row += "\n"
 	} else {
 		row = "\n" + row
