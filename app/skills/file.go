@@ -64,7 +64,7 @@ func cutFrontMatter(content string) (header, body string, ok bool) {
 	offset := 0
 	for line := range strings.Lines(rest) {
 		if isRule(line) {
-			return rest[:offset], strings.TrimPrefix(rest[offset+len(line):], text.LineEnd(content)), true
+			return rest[:offset], withoutBlankLine(rest[offset+len(line):]), true
 		}
 		offset += len(line)
 	}
@@ -176,4 +176,11 @@ func (f File) As(format string, autoLoad bool) (content, path string) {
 	default:
 		return f.String(), f.Name + "/SKILL.md"
 	}
+}
+
+func withoutBlankLine(body string) string {
+	if end := text.EndOfLine(body, 0); strings.Trim(body[:end], "\r\n") == "" {
+		return body[end:]
+	}
+	return body
 }

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"bureau/app"
-	"bureau/app/args"
 	"bureau/app/memory"
 	"bureau/store"
 )
@@ -58,20 +57,11 @@ func (im *importer) readFacts(name, content string) error {
 		case heading().MatchString(line):
 			im.skip(label, "It is a heading.")
 		default:
-			body, validFrom := withoutDate(bullet().ReplaceAllString(line, ""))
+			body, validFrom := im.withoutDate(label, bullet().ReplaceAllString(line, ""))
 			if err := im.addFact(label, body, validFrom); err != nil {
 				return err
 			}
 		}
 	}
 	return nil
-}
-
-func withoutDate(line string) (string, time.Time) {
-	if match := leadingDate().FindStringSubmatch(line); match != nil {
-		if date, ok := args.ParseTime(match[1]); ok && date.Before(time.Now()) {
-			return line[len(match[0]):], date
-		}
-	}
-	return line, time.Time{}
 }

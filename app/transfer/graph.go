@@ -28,14 +28,20 @@ func isGraph(content string) bool {
 	return kind == "entity" || kind == "relation" || first.Get("entities").IsArray()
 }
 
-// readGraph imports that graph: an object on each line, or one document.
-func (im *importer) readGraph(name, content string) error {
+// unfencedLines empties the lines of a pasted block's fence, so the others keep their numbers.
+func unfencedLines(content string) []string {
 	lines := splitLines(content)
 	for i, line := range lines {
 		if strings.HasPrefix(line, "```") {
 			lines[i] = ""
 		}
 	}
+	return lines
+}
+
+// readGraph imports that graph: an object on each line, or one document.
+func (im *importer) readGraph(name, content string) error {
+	lines := unfencedLines(content)
 	whole, ok := parseJSON(strings.Join(lines, "\n"))
 	if !ok {
 		return im.readGraphLines(name, lines)

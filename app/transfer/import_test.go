@@ -150,3 +150,41 @@ func TestEqualFilesPartWhenTheyChange(t *testing.T) {
 	exported := export(t, b)
 	require.Equal(t, []string{work, home}, []string{exported["notes/todo.md"], exported["notes/todo (2).md"]})
 }
+
+func TestADateIsReadHoweverItIsSpeltUnlessItIsAmbiguous(t *testing.T) {
+	b := tooltest.New(t)
+	report := tooltest.Owner(b, transfer.Import, transfer.ImportInput{Text: "[March 14, 2020] Tea\n[14.03.2020] Cake\n[3/14/2020] Jam\n[14 MAY 2020] Figs\n[01/03/2020] Milk"})
+	require.Equal(t, []string{"pasted text, line 5"}, sources(report.Warnings))
+	require.ElementsMatch(t, []string{"Tea", "Cake", "Jam", "Figs", "[01/03/2020] Milk"}, facts(b))
+	require.ElementsMatch(t, []string{"Tea", "Cake", "Jam"}, b.Assistant("Desktop").Call("recall", args{"valid_as_of": "2020-03-15"}).Fields("items.#.body"))
+}
+
+func TestSettingsAreReadAsTheyWereCopiedOrSaved(t *testing.T) {
+	for name, content := range (files{
+		"fenced.json": "```json\n{\"mcpServers\": {\"shop\": {\"command\": \"x\"}}}\n```",
+		"cr.toml":     "[mcp_servers.shop]\rcommand = \"x\"\r",
+		"copied.toml": "```toml\n[mcp_servers.shop]\ncommand =\u00a0\"x\"\n```",
+	}) {
+		require.Equal(t, map[string]int{"connector": 1}, importPath(tooltest.New(t), writeFiles(t, t.TempDir(), files{name: content}), name).Added, name)
+	}
+}
+
+func TestAnExportIsReadWithAnyLineEnds(t *testing.T) {
+	b := tooltest.New(t)
+	tooltest.Owner(b, transfer.Import, transfer.ImportInput{Text: "Prefers tea\nLives by the sea"})
+	for _, end := range []string{"\r\n", "\r"} {
+		saved := export(t, b)
+		for name, content := range saved {
+			saved[name] = strings.ReplaceAll(content, "\n", end)
+		}
+		other := tooltest.New(t)
+		require.Empty(t, importPath(other, writeFiles(t, t.TempDir(), saved)).Skipped)
+		require.ElementsMatch(t, facts(b), facts(other))
+	}
+}
+
+func TestASkillWithMixedLineEndsGainsNoBlankLine(t *testing.T) {
+	b := tooltest.New(t)
+	importPath(b, writeFiles(t, t.TempDir(), files{"review/SKILL.md": "---\r\nname: review\r\ndescription: Reviews\r\n---\r\n\nRead it."}))
+	require.Contains(t, export(t, b)["skills/review/SKILL.md"], "---\n\nRead it.")
+}

@@ -121,9 +121,12 @@ func eachLine(path string, visit func(number int, line []byte) error) (count int
 	defer func() { _ = file.Close() }()
 	for reader, number := bufio.NewReader(file), 1; ; number++ {
 		line, readErr := reader.ReadBytes('\n')
-		if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))); len(line) > 0 {
+		for i, record := range bytes.Split(bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))), []byte("\r")) {
+			if number += min(i, 1); len(record) == 0 {
+				continue
+			}
 			count++
-			if err := visit(number, line); err != nil {
+			if err := visit(number, record); err != nil {
 				return count, err
 			}
 		}

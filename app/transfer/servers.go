@@ -44,7 +44,12 @@ type serverList struct {
 // readServers imports a client's MCP servers as connectors. It starts and
 // contacts none, and their tools are off.
 func (im *importer) readServers(name, file, content string) error {
-	root, err := parseSettings(content, strings.EqualFold(filepath.Ext(file), ".toml") || strings.Contains(content, tomlServers))
+	isTOML := strings.EqualFold(filepath.Ext(file), ".toml") || strings.Contains(content, tomlServers)
+	root, err := parseSettings(content, isTOML)
+	if err != nil {
+		// Only now, since a no-break space inside a value of a sound file is meant.
+		root, err = parseSettings(strings.Join(unfencedLines(content), "\n"), isTOML)
+	}
 	if err != nil {
 		return app.Invalid("%s cannot be read: %v.", name, err).Next("Mend it there, then import it again.")
 	}
