@@ -13,6 +13,7 @@ import (
 
 	"bureau/app"
 	"bureau/app/access"
+	"bureau/app/projects"
 	"bureau/app/requests"
 	"bureau/tools/tooltest"
 )
@@ -61,6 +62,25 @@ func TestAPlainApprovalOpensNoProjectAndADenialCanBeRead(t *testing.T) {
 	denied.Refused(app.CodeDenied, "list_projects", nil)
 	_, err := tooltest.TryOwner(b, access.Readmit, access.Ref{ID: unwelcome.ID()})
 	assert.True(t, app.HasCode(err, app.CodeNotFound))
+}
+
+func TestAMergeGivesARegisteredClientNoOtherProject(t *testing.T) {
+	b := tooltest.New(t)
+	admit := func(project string) *tooltest.Client {
+		registered := b.HTTP("").Call("register", args{"name": project + " bot"})
+		grant, err := app.Marshal(access.Grant{Scopes: []app.Scope{app.ScopeTeamRead}, Projects: []app.ID{b.Project(project).ID}})
+		require.NoError(t, err)
+		tooltest.Owner(b, requests.Decide, requests.DecideInput{ID: app.ID(registered.Field("approval_id")), Status: requests.Approved, Choice: grant})
+		return b.HTTP(registered.Field("token"))
+	}
+	web, shop := admit("web"), admit("shop")
+	web.Call("get_team", args{"project": "web"})
+	tooltest.Owner(b, projects.Merge, projects.MergeInput{From: "web", Into: "shop"})
+	assert.Empty(t, web.Call("list_teams", nil).Fields("items"))
+	for _, name := range []string{"web", "shop"} {
+		web.Refused(app.CodeNotFound, "get_team", args{"project": name})
+		shop.Call("get_team", args{"project": name})
+	}
 }
 
 func TestStrangersCannotFloodTheInbox(t *testing.T) {

@@ -15,6 +15,7 @@ import (
 	"bureau/app/broker"
 	"bureau/app/broker/brokertest"
 	"bureau/app/process"
+	"bureau/app/projects"
 	"bureau/tools/tooltest"
 )
 
@@ -129,6 +130,24 @@ func TestMembersReachALocalServerOnlyByGrant(t *testing.T) {
 	clerk.Call(callTool, lookUp)
 	tooltest.Owner(w.Bureau, broker.Configure, broker.SettingsInput{Ref: shop, Revoke: []string{"tea"}})
 	clerk.Refused(app.CodeNotFound, callTool, lookUp)
+}
+
+func TestAMergeWidensNoGrant(t *testing.T) {
+	w := newWorld(t)
+	w.Hire("tea/clerk", app.Specialist, "")
+	w.Hire("bank/teller", app.Specialist, "")
+	for name, project := range map[string]string{"dropped": "tea", "kept": "bank"} {
+		ref := brokertest.Add(w.Bureau, local(name, brokertest.LocalShop()), "get_order")
+		tooltest.Owner(w.Bureau, broker.Configure, broker.SettingsInput{Ref: ref, Grant: []string{project}})
+	}
+	w.Member("tea/clerk").Call(callTool, brokertest.Call("dropped.get_order", order))
+	tooltest.Owner(w.Bureau, projects.Merge, projects.MergeInput{From: "tea", Into: "bank"})
+	for _, member := range []string{"bank/clerk", "bank/teller"} {
+		c := w.Member(member)
+		c.Refused(app.CodeNotFound, callTool, brokertest.Call("dropped.get_order", order))
+		c.Call(callTool, brokertest.Call("kept.get_order", order))
+	}
+	assert.Empty(t, w.get(broker.Ref{Connector: "dropped"}).Grants)
 }
 
 func TestAnAgentsCommandRunsOnlyAsApproved(t *testing.T) {
