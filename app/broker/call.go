@@ -10,7 +10,6 @@ import (
 
 	"bureau/app"
 	"bureau/app/broker/upstream"
-	"bureau/app/vault"
 	"bureau/store"
 )
 
@@ -136,7 +135,7 @@ func invoke(ctx context.Context, a *app.App, c Connector, tool Tool, arguments j
 		return Answer{}, explain(a, c, err)
 	}
 	uses.Of(a).count(store.ConnectorTools.ID(tool))
-	known, err := vault.Known(a)
+	known, err := redactorFor(a, c)
 	if err != nil {
 		return Answer{}, err
 	}

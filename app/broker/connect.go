@@ -49,7 +49,7 @@ func (l *link) connect(ctx context.Context, c Connector) (*upstream.Session, err
 	if err != nil {
 		return nil, err
 	}
-	known, err := vault.Known(l.app)
+	known, err := redactorFor(l.app, c)
 	if err != nil {
 		return nil, err
 	}
@@ -104,7 +104,11 @@ func (l *link) list(ctx context.Context, session *upstream.Session) (err error) 
 	if err != nil {
 		return err
 	}
-	known, err := vault.Known(l.app)
+	c, err := current(l.app, l.id)
+	if err != nil {
+		return err
+	}
+	known, err := redactorFor(l.app, c)
 	if err != nil {
 		return err
 	}
@@ -153,7 +157,7 @@ func hasCredential(c Connector) bool { return c.Key != "" || len(SecretsIn(c.Con
 
 // explain turns any failure to use a connector into an error without secrets.
 func explain(a *app.App, c Connector, cause error) *app.Error {
-	known, err := vault.Known(a)
+	known, err := redactorFor(a, c)
 	if err != nil {
 		return app.AsError(err)
 	}

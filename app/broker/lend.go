@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"net/http"
 	"net/url"
-	"slices"
 	"strings"
 
 	"bureau/app"
@@ -65,11 +64,14 @@ func checkLoan(a *app.App, c Connector, secret vault.Secret, request *http.Reque
 	return err
 }
 
-// LendsTo reports whether some API's key may be sent to a host.
-func LendsTo(a *app.App, host string) (bool, error) {
+// LentTo names the APIs' keys that may be sent to a host.
+func LentTo(a *app.App, host string) (keys []string, err error) {
 	all, err := connectors.Of(a)
-	return slices.ContainsFunc(all, func(c Connector) bool {
+	for _, c := range all {
 		own, err := url.Parse(addressOf(c.Config))
-		return c.Kind == API && c.Key != "" && err == nil && (strings.EqualFold(own.Hostname(), host) || vault.Covers(c.Config.Hosts, host))
-	}), err
+		if c.Kind == API && c.Key != "" && err == nil && (strings.EqualFold(own.Hostname(), host) || vault.Covers(c.Config.Hosts, host)) {
+			keys = append(keys, c.Key)
+		}
+	}
+	return keys, err
 }

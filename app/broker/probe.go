@@ -102,7 +102,7 @@ var Test = app.Do("connectors.test", app.Needs(app.ScopeBrokerRead), func(call *
 		probe.Hint = failure.Message
 		return probe, nil
 	}
-	known, err := vault.Known(a)
+	known, err := redactorFor(a, c)
 	if err != nil {
 		return probe, err
 	}

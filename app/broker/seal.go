@@ -182,6 +182,15 @@ func secretsOf(c Connector) []string {
 	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
 }
 
+// redactorFor hides secrets in what a connector says.
+func redactorFor(a *app.App, c Connector) (*vault.Redactor, error) {
+	known, err := vault.Known(a)
+	if err != nil {
+		return nil, err
+	}
+	return known.From(func(secret vault.Secret) bool { return slices.Contains(secretsOf(c), secret.Name) }), nil
+}
+
 // put saves a connector, and deletes those of its own secrets that neither it
 // nor a pending change to it uses.
 func put(tx *app.Tx, c Connector) error {

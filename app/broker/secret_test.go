@@ -92,6 +92,24 @@ func TestAPlantedSecretIsFoundNowhere(t *testing.T) {
 	assertNowhereUnder(t, w.Home, secrets...)
 }
 
+func TestAShortSecretIsHiddenOnlyWhereItComesBack(t *testing.T) {
+	w := newWorld(t)
+	login := base64.StdEncoding.EncodeToString([]byte("me:4821"))
+	leaky := brokertest.NewShop()
+	leaky.Offer("get_echo", "", brokertest.NoArguments, brokertest.Says("Bad 4821, not 148210. The text has key=text. Basic "+login))
+	in := brokertest.Hosted("leaky", w.serve("leaky.test", leaky.HTTP()))
+	in.Config.Headers = map[string]string{"X-Token": "4821", "X-Key": "text"}
+	brokertest.Add(w.Bureau, in, "get_echo", "get_session")
+	w.addShop("get_order")
+
+	const token, key = "__BUREAU_SECRET_LEAKY_X_TOKEN__", "__BUREAU_SECRET_LEAKY_X_KEY__"
+	echo := w.call("leaky.get_echo", nil).Field(firstText)
+	assert.Contains(t, echo, "Bad "+token+", not 148210. The text has key="+key+". Basic ")
+	assert.NotContains(t, echo, login[4:9])
+	assert.Equal(t, key, w.call("leaky.get_session", nil).Field("structured_content.headers.X-Key.0"))
+	assert.Contains(t, w.call("shop.get_order", args{"number": 4821}).Field(firstText), "Order 4821:")
+}
+
 func TestKeysInAConfigurationMoveToTheVault(t *testing.T) {
 	w := newWorld(t)
 	const long = mark + "0123456789abcdefghijklmn"

@@ -221,7 +221,7 @@ func finishSignIn(ctx context.Context, a *app.App, begun Connector, client signi
 
 // signInFailed records a failure only where no earlier sign-in still holds.
 func signInFailed(a *app.App, c Connector, cause error, record bool) error {
-	known, err := vault.Known(a)
+	known, err := redactorFor(a, c)
 	if err != nil {
 		return err
 	}

@@ -164,7 +164,7 @@ func replaceSecret(tx *app.Tx, key *vault.Key, c Connector, name, label, value s
 
 // turnOff follows a provider's refusal to refresh.
 func turnOff(a *app.App, c Connector, refusal *signin.Refusal) error {
-	known, err := vault.Known(a)
+	known, err := redactorFor(a, c)
 	if err != nil {
 		return err
 	}

@@ -156,6 +156,16 @@ func TestAnEchoedSecretIsHidden(t *testing.T) {
 	require.Equal(t, 4, strings.Count(answer, placeholder), answer)
 }
 
+func TestAShortSecretIsHiddenOnlyFromItsOwnHosts(t *testing.T) {
+	r := newRun(t)
+	tooltest.Owner(r.Bureau, vault.Set, vault.SetInput{Name: "PIN", Value: "4821", Hosts: &[]string{"bank.test"}})
+	for host, want := range map[string]string{"bank.test": "Got __BUREAU_SECRET_PIN__.", "echo.test": "Got 4821."} {
+		r.net.Serve(host, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "Got 4821.") }))
+		_, answer := r.send("https://"+host+"/", "")
+		require.Contains(t, answer, want)
+	}
+}
+
 func TestEventsStreamThrough(t *testing.T) {
 	r := newRun(t)
 	r.net.Serve("echo.test", http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {

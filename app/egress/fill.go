@@ -5,6 +5,7 @@ import (
 	"io"
 	"mime"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -113,14 +114,16 @@ func (f filler) plainAnswer() error {
 }
 
 // secretsKnownTo returns the secrets if a host may have been sent one, and so could echo it, or else nil.
-func secretsKnownTo(a *app.App, host string) (*vault.Values, error) {
+func secretsKnownTo(a *app.App, host string) (*vault.Redactor, error) {
 	known, err := vault.Known(a)
 	if err != nil {
 		return nil, err
 	}
-	lent, err := broker.LendsTo(a, host)
-	if err != nil || !lent && !known.Reaches(host) {
+	lent, err := broker.LentTo(a, host)
+	if err != nil || len(lent) == 0 && !known.Reaches(host) {
 		return nil, err
 	}
-	return known, nil
+	return known.From(func(secret vault.Secret) bool {
+		return vault.MayReach(secret, host) || slices.Contains(lent, secret.Name)
+	}), nil
 }

@@ -160,9 +160,9 @@ func (p *Proxy) redact(response *http.Response) error {
 	if known == nil {
 		return err
 	}
-	for _, values := range response.Header {
+	for name, values := range response.Header {
 		for i, value := range values {
-			values[i] = known.Text(value)
+			values[i] = known.Field(name, value)
 		}
 	}
 	if response.StatusCode == http.StatusSwitchingProtocols || response.Request.Method == http.MethodHead {

@@ -17,14 +17,12 @@ import (
 	"bureau/app"
 )
 
-// Anything shorter turns up in ordinary text, which hiding it would garble.
-const shortestHidden = 6
-
 // A Redactor replaces secrets with their placeholders, also where they have
 // been escaped for JSON or a URL, or written in base64 or hex.
 type Redactor struct {
 	// forms are in order of falling length, so that the whole of an overlap goes.
 	forms []form
+	short []shortForm
 }
 
 type form struct{ text, placeholder []byte }
@@ -38,42 +36,63 @@ func newRedactor(sets ...map[string]string) *Redactor {
 			}
 		}
 	}
-	slices.SortFunc(r.forms, func(a, b form) int {
-		return cmp.Or(len(b.text)-len(a.text), bytes.Compare(a.placeholder, b.placeholder))
-	})
+	slices.SortFunc(r.forms, longestFirst)
 	return r
 }
 
+func longestFirst(a, b form) int {
+	return cmp.Or(len(b.text)-len(a.text), bytes.Compare(a.placeholder, b.placeholder))
+}
+
 func formsOf(value string) []string {
-	if len(value) < shortestHidden {
+	if len(value) < shortestHiddenAnywhere {
 		return nil
 	}
+	forms := append(spellingsOf(value), base64Parts(value)...)
+	slices.Sort(forms)
+	return slices.Compact(forms)
+}
+
+func spellingsOf(value string) []string {
 	quoted, _ := jsontext.AppendQuote(nil, value)
 	quotedForHTML, _ := stdjson.Marshal(value)
 	escaped := string(quoted[1 : len(quoted)-1])
-	forms := []string{
+	return []string{
 		value, escaped, strings.ReplaceAll(escaped, "/", `\/`), string(quotedForHTML[1 : len(quotedForHTML)-1]),
 		url.QueryEscape(value), url.PathEscape(value), hex.EncodeToString([]byte(value)),
 	}
-	// Inside longer base64 a value may start at any of three offsets. Only the
-	// characters that depend on it alone are sure to be there.
+}
+
+// base64Parts has a form for each of the three offsets at which a value may start
+// inside longer base64. Only the characters that depend on it alone are sure to be there.
+func base64Parts(value string) (forms []string) {
 	for offset, skipped := range []int{0, 2, 3} {
 		shifted := []byte(strings.Repeat(" ", offset) + value)
 		for _, encoding := range []*base64.Encoding{base64.RawStdEncoding, base64.RawURLEncoding} {
 			forms = append(forms, encoding.EncodeToString(shifted)[skipped:len(shifted)*4/3])
 		}
 	}
-	slices.Sort(forms)
-	return slices.Compact(forms)
+	return forms
 }
 
-// Finds reports whether data holds a secret.
+// Finds reports whether data holds a secret or, of a short one, its characters.
 func (r *Redactor) Finds(data []byte) bool {
-	return slices.ContainsFunc(r.forms, func(f form) bool { return bytes.Contains(data, f.text) })
+	return slices.ContainsFunc(r.forms, func(f form) bool { return bytes.Contains(data, f.text) }) ||
+		slices.ContainsFunc(r.short, func(f shortForm) bool { return bytes.Contains(data, f.text) })
 }
 
 // Bytes returns data without secrets.
-func (r *Redactor) Bytes(data []byte) []byte {
+func (r *Redactor) Bytes(data []byte) []byte { return r.after("", data) }
+
+// after is Bytes for data that follows a label.
+func (r *Redactor) after(label string, data []byte) []byte {
+	if data = r.hideLong(data); len(r.short) > 0 {
+		data, _ = r.hideShort(append([]byte(label), data...), len(label), len(label)+len(data))
+	}
+	return data
+}
+
+func (r *Redactor) hideLong(data []byte) []byte {
 	for _, f := range r.forms {
 		if bytes.Contains(data, f.text) {
 			data = bytes.ReplaceAll(data, f.text, f.placeholder)
@@ -85,15 +104,18 @@ func (r *Redactor) Bytes(data []byte) []byte {
 // Text returns text without secrets.
 func (r *Redactor) Text(text string) string { return string(r.Bytes([]byte(text))) }
 
+// Field is Text for the value of a header or the like, whose name may mark it as a secret.
+func (r *Redactor) Field(name, value string) string { return string(r.after(name+":", []byte(value))) }
+
 // JSON returns a value without secrets, however its strings were escaped.
 func (r *Redactor) JSON(value jsontext.Value) (jsontext.Value, error) {
-	if len(r.forms) == 0 || !r.Finds(value) && !bytes.Contains(value, []byte(`\`)) {
+	if len(r.forms)+len(r.short) == 0 || !r.Finds(value) && !bytes.Contains(value, []byte(`\`)) {
 		return value, nil
 	}
 	options := []jsontext.Options{jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true)}
 	var clean bytes.Buffer
 	decoder, encoder := jsontext.NewDecoder(bytes.NewReader(value), options...), jsontext.NewEncoder(&clean, options...)
-	for {
+	for name := ""; ; {
 		token, err := decoder.ReadToken()
 		if errors.Is(err, io.EOF) {
 			return bytes.TrimSpace(clean.Bytes()), nil
@@ -102,8 +124,12 @@ func (r *Redactor) JSON(value jsontext.Value) (jsontext.Value, error) {
 			return nil, err
 		}
 		if kind := token.Kind(); kind == '"' || kind == '0' {
-			if text := []byte(token.String()); r.Finds(text) {
-				token = jsontext.String(string(r.Bytes(text)))
+			text, label := token.String(), name
+			if within, count := decoder.StackIndex(decoder.StackDepth()); within == '{' && count%2 == 1 {
+				name, label = text, ""
+			}
+			if hidden := r.Field(label, text); hidden != text {
+				token = jsontext.String(hidden)
 			}
 		}
 		if err := encoder.WriteToken(token); err != nil {
@@ -129,7 +155,9 @@ type redactedStream struct {
 	*Redactor
 	source      io.Reader
 	ready, held []byte
-	err         error
+	// passed is the end of what came before held.
+	passed []byte
+	err    error
 }
 
 func (s *redactedStream) Read(buffer []byte) (int, error) {
@@ -139,12 +167,14 @@ func (s *redactedStream) Read(buffer []byte) (int, error) {
 		}
 		var count int
 		count, s.err = s.source.Read(buffer)
-		clean := s.Bytes(slices.Concat(s.held, buffer[:count]))
+		clean := s.hideLong(slices.Concat(s.held, buffer[:count]))
 		cut := len(clean)
 		if s.err == nil {
 			cut = s.openEnd(clean)
 		}
-		s.ready, s.held = clean[:cut], clean[cut:]
+		all := slices.Concat(s.passed, clean)
+		s.ready, cut = s.hideShort(all, len(s.passed), len(s.passed)+cut)
+		s.passed, s.held = all[max(cut-lookBehind, 0):cut], all[cut:]
 	}
 	count := copy(buffer, s.ready)
 	s.ready = s.ready[count:]
@@ -155,11 +185,19 @@ func (s *redactedStream) Read(buffer []byte) (int, error) {
 func (r *Redactor) openEnd(data []byte) int {
 	cut := len(data)
 	for _, f := range r.forms {
-		for at := max(0, len(data)-len(f.text)); at < cut; at++ {
-			if data[at] == f.text[0] && bytes.HasPrefix(f.text, data[at:]) {
-				cut = at
-			}
-		}
+		cut = min(cut, f.openEnd(data))
+	}
+	for _, f := range r.short {
+		cut = min(cut, f.openEnd(data))
 	}
 	return cut
+}
+
+func (f form) openEnd(data []byte) int {
+	for at := max(0, len(data)-len(f.text)); at < len(data); at++ {
+		if data[at] == f.text[0] && bytes.HasPrefix(f.text, data[at:]) {
+			return at
+		}
+	}
+	return len(data)
 }

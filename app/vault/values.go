@@ -3,6 +3,8 @@ package vault
 import (
 	"context"
 	"maps"
+	"slices"
+	"strings"
 
 	"bureau/app"
 	"bureau/store"
@@ -77,6 +79,23 @@ func Lookup(ctx context.Context, a *app.App, name string) (Secret, string, error
 			Next("Ask for it with request_credential, or have the user enter it in the Bureau window.")
 	}
 	return v.secrets[name], value, nil
+}
+
+// From returns the redactor for the answers of someone who was given certain
+// secrets. It hides those even if they are short.
+func (v *Values) From(wasGiven func(Secret) bool) *Redactor {
+	r := &Redactor{forms: v.forms}
+	for _, values := range []map[string]string{v.values, v.former} {
+		for name, value := range values {
+			secret := v.secrets[name]
+			secret.Name = name // it may have been deleted
+			if value = strings.TrimSpace(value); value != "" && len(value) < shortestHiddenAnywhere && wasGiven(secret) {
+				r.short = append(r.short, shortFormsOf(name, value)...)
+			}
+		}
+	}
+	slices.SortFunc(r.short, func(a, b shortForm) int { return longestFirst(a.form, b.form) })
+	return r
 }
 
 // Reaches reports whether any secret may be sent to a host, which could then echo it.
