@@ -102,6 +102,26 @@ func TestEachTaskGetsACloneWhoseBranchTheOwnerFetches(t *testing.T) {
 	require.NotContains(t, o.Logs(), "hunter2")
 }
 
+func TestAWorkFolderThatIsALinkIsNotFollowed(t *testing.T) {
+	o := newOffice(t)
+	elsewhere := t.TempDir()
+	task := o.boss.Call("create_task", args{"project": "shop", "title": "Write"})
+	folder := filepath.Join(o.Home, "work", string(task.ID()))
+	require.NoError(t, os.MkdirAll(filepath.Dir(folder), 0o700))
+	require.NoError(t, os.Symlink(elsewhere, folder))
+	o.follow(Shell("echo x > written"))
+	o.boss.Call("update_task", args{"id": task.ID(), "assignee": "dev"})
+
+	require.Equal(t, store.RunNotStarted, o.Finished(1)[0].Ending)
+	require.Contains(t, o.Logs(), "replaced by a link")
+	left, err := os.ReadDir(elsewhere)
+	require.NoError(t, err)
+	require.Empty(t, left)
+	target, err := os.Readlink(folder)
+	require.NoError(t, err, "the owner is told to delete the link, so it is still there")
+	require.Equal(t, elsewhere, target)
+}
+
 func TestTakingBackTheAcceptanceEndsUnconfinedRuns(t *testing.T) {
 	o := newOffice(t)
 	thinking, _ := o.hang()

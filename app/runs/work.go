@@ -60,7 +60,10 @@ func (s site) in(folder string) site {
 }
 
 func (s site) clear() {
-	_ = os.Remove(s.Dir) // only if nothing was left in it
+	// A link or a file in the folder's place is the owner's to delete.
+	if info, err := os.Lstat(s.Dir); err == nil && info.IsDir() {
+		_ = os.Remove(s.Dir) // only if nothing was left in it
+	}
 	app.LogFailure("removing a scratch folder", sandbox.Remove(s.scratch))
 }
 
