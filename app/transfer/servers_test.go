@@ -80,7 +80,7 @@ func TestWhatAServerListLeavesOutIsNamed(t *testing.T) {
 	require.Equal(t, broker.TurnedOff, connector(b, "script").State)
 	require.Equal(t, []string{"-y", "my server"}, connector(b, "line").Config.Args)
 
-	for content, reason := range (files{`{"theme": "dark"}`: "has no MCP servers", "{\n\"mcpServers\": {": "line", "```\n{\"mcpServers\": {}}\n```": "line 1", "[mcp_servers.a]\nTOKEN = x": "line 2"}) {
+	for content, reason := range (files{`{"theme": "dark"}`: "has no MCP servers", "{\n\"mcpServers\": {": "line", "```\n{\"mcpServers\": {}}\n```": "has no MCP servers", "[mcp_servers.a]\nTOKEN = x": "line 2"}) {
 		_, err := tooltest.TryOwner(b, transfer.Import, transfer.ImportInput{Text: content})
 		require.ErrorContains(t, err, reason)
 	}
