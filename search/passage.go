@@ -60,8 +60,12 @@ func passages(text, heading string) iter.Seq[passage] {
 // nextLine returns the first line, or a sentence or so of one that is too long.
 func nextLine(text string) string {
 	window := text[:min(len(text), longPassage)]
-	if end := strings.IndexByte(window, '\n'); end >= 0 {
-		return window[:end+1]
+	line, _, ended := strings.Cut(window, "\n")
+	if end := strings.IndexByte(line, '\r'); end >= 0 && end < len(line)-1 {
+		return line[:end+1]
+	}
+	if ended {
+		return window[:len(line)+1]
 	}
 	if len(window) == len(text) {
 		return text

@@ -178,10 +178,10 @@ func TestHiddenDocsHaveNoEffect(t *testing.T) {
 
 func TestAHitNamesItsHeadingAndShowsTheWords(t *testing.T) {
 	filler := strings.Repeat("Nothing much happens in this sentence. ", 15)
-	text := "# Plan\r\n\r\n```\r\n# not a heading\r\n```\r\nalpaca\r\n\r\n## Risks ##\r\n" + filler + "A walrus may bite. " + filler + "\n\nOther\n-----\nyak\n"
+	text := "# Plan\r\n\r\n```\r\n# not a heading\r\n```\r\nalpaca\r\n\r\n## Risks ##\r\n" + filler + "A walrus may bite. " + filler + "\n\nOther\n-----\nyak\r\r# Last\rgnu\r"
 	x := search.New(nil)
 	x.Put("doc", search.Doc{Title: "Zoo", Text: text})
-	for query, heading := range map[string]string{"alpaca": "Plan", "walruses": "Risks", "yak": "Other"} {
+	for query, heading := range map[string]string{"alpaca": "Plan", "walruses": "Risks", "yak": "Other", "gnu": "Last"} {
 		found := hits(t, x, search.Query{Text: query})
 		require.Len(t, found, 1)
 		assert.Equal(t, heading, found[0].Heading)
