@@ -124,6 +124,14 @@ func (s *memoryServer) timeSearches() time.Duration {
 	return s.timeCalls(memoryCalls, s.searchTool, func(i int) args { return s.query(s.asked + i) })
 }
 
+// timeQuestions asks what no fact has all the words of, so that every fact's meaning is compared.
+func (s *memoryServer) timeQuestions() time.Duration {
+	s.asked += memoryCalls
+	return s.timeCalls(memoryCalls, s.searchTool, func(i int) args {
+		return args{"query": fmt.Sprint("What did we decide about the ", s.query(s.asked + i)["query"], " for our customers?"), "limit": 10}
+	})
+}
+
 func (s *memoryServer) timeLists() time.Duration {
 	return s.timeCalls(memoryCalls, s.listTool, func(int) args { return s.list })
 }
@@ -226,9 +234,7 @@ func TestBenchMemory(t *testing.T) {
 func benchAgainstFloors(t *testing.T, table table, bureau *memoryServer) {
 	recall, ping := inTurns(bureau.timeSearches, bureau.timePings)
 	table.times("recall", recall, "five pings", 5*ping, 1)
-	question := bureau.timeCalls(memoryRounds*memoryCalls, "recall", func(i int) args {
-		return args{"query": fmt.Sprint("What did we decide about the ", bureau.query(i)["query"], " for our customers?"), "limit": 10}
-	})
+	question, ping := inTurns(bureau.timeQuestions, bureau.timePings)
 	table.times("recall, by a question", question, "five pings", 5*ping, 0)
 	remember, commit := inTurns(bureau.timeSaves, func() time.Duration { return bareCommit(t) })
 	table.times("remember", remember, "two bare commits and a ping", 2*commit+ping, 1)
@@ -297,6 +303,8 @@ func TestBenchMemoryAtScale(t *testing.T) {
 	bureau.fill(memoryManyItems-bureau.stored, memoryClients)
 	large, small := inTurns(bureau.timeSearches, usual.timeSearches)
 	table.times("recall", large, "five times as long", 5*small, 1)
+	large, small = inTurns(bureau.timeQuestions, usual.timeQuestions)
+	table.times("recall, by a question", large, "five times as long", 5*small, 1)
 	large, small = inTurns(bureau.timeLists, usual.timeLists)
 	table.times("list_memories", large, "twice as long", 2*small, 0)
 	large, small = inTurns(bureau.timeSaves, usual.timeSaves)
