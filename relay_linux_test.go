@@ -2,13 +2,32 @@ package main
 
 import (
 	"bufio"
+	"errors"
 	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sys/unix"
 )
+
+func TestARelayEndsWhenNobodyReadsItsAnswers(t *testing.T) {
+	m := newMachine(t)
+	answers, stdout, err := os.Pipe()
+	require.NoError(t, err)
+	command := m.program(m.executable, "mcp")
+	command.Stdout = stdout
+	questions, err := command.StdinPipe()
+	require.NoError(t, err)
+	require.NoError(t, errors.Join(command.Start(), answers.Close(), stdout.Close()))
+	relay := &process{t: t, command: command, in: questions}
+	defer relay.close()
+	require.Eventually(t, func() bool {
+		_, err := questions.Write(relay.request("ping", args{}))
+		return err != nil
+	}, 10*time.Second, 10*time.Millisecond)
+}
 
 // Clients built on Node give a relay sockets, and the others pipes.
 func TestARelayCarriesLargeMessagesAndLeavesItsStreamsAsItFoundThem(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 
 	"github.com/mark3labs/mcp-go/mcp"
@@ -32,6 +33,8 @@ type relay struct {
 
 	outMu sync.Mutex
 	out   io.Writer
+	// unheard is set once the client no longer reads.
+	unheard atomic.Bool
 
 	// sendMu is held while connecting and sending, and guards link and closing.
 	sendMu  sync.Mutex
@@ -94,6 +97,9 @@ func Relay(ctx context.Context, client *host.Client, hello host.Hello, in io.Rea
 func (r *relay) forwardAll(in io.Reader) error {
 	for reader := bufio.NewReaderSize(in, 64<<10); ; {
 		line, err := readMessage(reader)
+		if r.unheard.Load() {
+			return nil
+		}
 		if skipped, ok := errors.AsType[*oversized](err); ok {
 			r.answer(skipped.response())
 			continue
@@ -243,7 +249,9 @@ func (r *relay) fail(message *sent, err error) {
 func (r *relay) answer(line []byte) {
 	r.outMu.Lock()
 	defer r.outMu.Unlock()
-	_, _ = r.out.Write(line) // a client that has gone closes our input too
+	if _, err := r.out.Write(line); err != nil {
+		r.unheard.Store(true)
+	}
 }
 
 // finish tells the host that there is no more, and waits for its last answers.
