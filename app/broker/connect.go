@@ -104,11 +104,8 @@ func (l *link) list(ctx context.Context, session *upstream.Session) (err error) 
 	if err != nil {
 		return err
 	}
-	c, err := current(l.app, l.id)
-	if err != nil {
-		return err
-	}
-	known, err := redactorFor(l.app, c)
+	// What reads like a short secret in a definition is a default or a choice, which hiding would break.
+	known, err := vault.Known(l.app)
 	if err != nil {
 		return err
 	}

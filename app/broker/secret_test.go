@@ -94,20 +94,25 @@ func TestAPlantedSecretIsFoundNowhere(t *testing.T) {
 
 func TestAShortSecretIsHiddenOnlyWhereItComesBack(t *testing.T) {
 	w := newWorld(t)
-	login := base64.StdEncoding.EncodeToString([]byte("me:4821"))
+	login, asUser := base64.StdEncoding.EncodeToString([]byte("me:x821")), base64.StdEncoding.EncodeToString([]byte("x821:"))
 	leaky := brokertest.NewShop()
-	leaky.Offer("get_echo", "", brokertest.NoArguments, brokertest.Says("Bad 4821, not 148210. The text has key=text. Basic "+login))
+	leaky.Offer("get_echo", "", brokertest.NoArguments, brokertest.Says("Bad x821, not x8210. The text has key=text for 3600 s. Basic "+login+" Basic "+asUser))
+	leaky.Offer("get_pick", "", `{"type":"object","properties":{"kind":{"enum":["x821"]}}}`, brokertest.Says("Picked."))
+	other := brokertest.NewShop()
+	other.Offer("get_code", "", brokertest.NoArguments, brokertest.Says("Code x821"))
 	in := brokertest.Hosted("leaky", w.serve("leaky.test", leaky.HTTP()))
-	in.Config.Headers = map[string]string{"X-Token": "4821", "X-Key": "text"}
-	brokertest.Add(w.Bureau, in, "get_echo", "get_session")
-	w.addShop("get_order")
+	in.Config.Headers = map[string]string{"X-Token": "x821", "X-Key": "text", "X-Token-TTL": "3600"}
+	brokertest.Add(w.Bureau, in, "get_echo", "get_session", "get_pick")
+	brokertest.Add(w.Bureau, brokertest.Hosted("other", w.serve("other.test", other.HTTP())), "get_code")
 
 	const token, key = "__BUREAU_SECRET_LEAKY_X_TOKEN__", "__BUREAU_SECRET_LEAKY_X_KEY__"
 	echo := w.call("leaky.get_echo", nil).Field(firstText)
-	assert.Contains(t, echo, "Bad "+token+", not 148210. The text has key="+key+". Basic ")
+	assert.Contains(t, echo, "Bad "+token+", not x8210. The text has key="+key+" for 3600 s. Basic ")
+	assert.NotContains(t, echo, asUser[:5])
 	assert.NotContains(t, echo, login[4:9])
 	assert.Equal(t, key, w.call("leaky.get_session", nil).Field("structured_content.headers.X-Key.0"))
-	assert.Contains(t, w.call("shop.get_order", args{"number": 4821}).Field(firstText), "Order 4821:")
+	assert.Equal(t, "Picked.", w.call("leaky.get_pick", args{"kind": "x821"}).Field(firstText))
+	assert.Equal(t, "Code x821", w.call("other.get_code", nil).Field(firstText))
 }
 
 func TestKeysInAConfigurationMoveToTheVault(t *testing.T) {

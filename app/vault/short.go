@@ -17,6 +17,9 @@ const (
 
 var (
 	ordinary = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:\p{Lu}?\p{Ll}+|\p{Lu}+|.{1,3})$`) })
+	// Settings such as TOKEN_TTL reach the vault by their names, so a number is a secret only if it is named as a PIN.
+	number  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\d.]+$`) })
+	pinName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:PIN|PASS|PASSWORD|PASSWD|PASSCODE|PWD)$`) })
 	// What names the next word as a credential: a label, a scheme, or the user in an address.
 	label = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)(?:(?:key|token|secret|pass(?:word|wd|phrase|code)?|pwd|pin|auth(?:orization)?|credentials?)` +
@@ -36,14 +39,15 @@ func shortFormsOf(name, value string) (forms []shortForm) {
 	add := func(text string, fits func(before, after []byte) bool) {
 		forms = append(forms, shortForm{form{[]byte(text), []byte(Placeholder(name))}, fits})
 	}
+	isOrdinary := ordinary().MatchString(value) || number().MatchString(value) && !pinName().MatchString(name)
 	for _, text := range append(spellingsOf(value), base64.RawStdEncoding.EncodeToString([]byte(value))) {
-		if ordinary().MatchString(text) {
+		if isOrdinary || ordinary().MatchString(text) {
 			add(text, isLabelled)
 		} else {
 			add(text, isWhole)
 		}
 	}
-	for _, text := range base64Parts(":" + value) {
+	for _, text := range append(base64Parts(":"+value), base64Parts(value+":")...) {
 		add(text, func(before, _ []byte) bool { return len(text) > 2 && basic().Match(before) })
 	}
 	return forms

@@ -121,16 +121,16 @@ func TestAKeyringThatNeverAnswersBlocksNothing(t *testing.T) {
 func TestAShortSecretIsToldFromOrdinaryTextWhereverAStreamIsCut(t *testing.T) {
 	t.Parallel()
 	b := tooltest.New(t, new(vaulttest.Keyring).Wire)
-	tooltest.Owner(b, vault.Set, vault.SetInput{Name: "PIN", Value: "4821"})
+	tooltest.Owner(b, vault.Set, vault.SetInput{Name: "PIN", Value: "x821"})
 	tooltest.Owner(b, vault.Set, vault.SetInput{Name: "WORD", Value: "admin"})
 	known, err := vault.Known(b.App)
 	require.NoError(t, err)
-	const echo = `4821 14821 48210 a\n4821 admin {"key": "admin"} key=admins db://me:admin@x 4821`
+	const echo = `x821 1x821 x8210 a\nx821 admin {"key": "admin"} key=admins db://me:admin@x x821`
 	stream := known.From(func(vault.Secret) bool { return true }).Reader(iotest.OneByteReader(strings.NewReader(echo)))
 	clean, err := io.ReadAll(stream)
 	require.NoError(t, err)
 	hidden := strings.NewReplacer("P", vault.Placeholder("PIN"), "W", vault.Placeholder("WORD"))
-	assert.Equal(t, hidden.Replace(`P 14821 48210 a\nP admin {"key": "W"} key=admins db://me:W@x P`), string(clean))
+	assert.Equal(t, hidden.Replace(`P 1x821 x8210 a\nP admin {"key": "W"} key=admins db://me:W@x P`), string(clean))
 }
 
 func TestASecretIsHiddenWhereverAStreamIsCut(t *testing.T) {
