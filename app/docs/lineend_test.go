@@ -35,6 +35,22 @@ func TestEveryLineEndReadsAndEditsAlike(t *testing.T) {
 	}
 }
 
+func TestAStrayCRIsFoundAndSetsNoFashion(t *testing.T) {
+	_, doc := start(t, "one\ntwo\rthree")
+	require.EqualValues(t, 2, doc.call("get_document", args{"query": "two\rthree"}).Get("matches.0.line").Int())
+	doc.edit(replace("two", "x\ny"))
+	require.Equal(t, "one\nx\ny\rthree", doc.content())
+}
+
+func TestOneVeryLongLineIsBrokenAtEveryComma(t *testing.T) {
+	const count = 500_000
+	_, doc := start(t, strings.Repeat("a value,", count))
+	operation := replace(",", ",\n")
+	operation["replace_all"] = true
+	doc.edit(operation)
+	require.True(t, doc.content() == strings.Repeat("a value,\n", count))
+}
+
 func TestAnLFAfterALoneCRIsStillALineOfItsOwn(t *testing.T) {
 	_, doc := start(t, "# A\n\nold\r# B\n")
 	doc.edit(under("A", "end", "new"))

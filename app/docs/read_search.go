@@ -37,7 +37,11 @@ func (r *Reading) search(tx *app.Tx, doc store.Document, current version, in Get
 		return app.CheckNotBlank("query", in.Query)
 	}
 	content := current.content
-	searched, query := content, text.Fit(content, 0, in.Query)
+	searched, query := content, in.Query
+	// A CR that is there as typed is meant.
+	if !strings.Contains(query, "\r") || !strings.Contains(content, query) {
+		query = text.Fit(content, 0, query)
+	}
 	if !in.CaseSensitive {
 		searched, query = text.FoldCase(searched), text.FoldCase(query)
 	}

@@ -98,7 +98,7 @@ func save(tx *app.Tx, note store.Note) (Summary, error) {
 
 // titleFrom takes a missing title from the first line that says something.
 func titleFrom(content string) string {
-	for line := range strings.Lines(content) {
+	for line := range strings.Lines(text.WithoutLoneCR(content)) {
 		if line = strings.Trim(line, "\ufeff#-*> \t\r\n"); line != "" {
 			return text.Preview(line, derivedTitleChars)
 		}

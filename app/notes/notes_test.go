@@ -125,3 +125,10 @@ func TestARewordedNoteIsSavedAndTheFirstIsNamed(t *testing.T) {
 	require.Equal(t, []string{string(first)}, second.Fields("similar.#.id"))
 	require.Len(t, c.Call("list_notes", nil).Fields("items"), 3)
 }
+
+func TestATitleIsTakenFromTheFirstLineHoweverItEnds(t *testing.T) {
+	c := tooltest.New(t).Assistant("Claude")
+	for _, end := range []string{"\n", "\r\n", "\r"} {
+		require.Equal(t, "Shopping", c.Call("create_note", tooltest.Args{"content": "Shopping" + end + "milk"}).Field("title"))
+	}
+}

@@ -115,7 +115,7 @@ func descriptionFrom(body string) string {
 		body = file.Body
 	}
 	var heading, paragraph string
-	for line := range strings.Lines(body) {
+	for line := range strings.Lines(text.WithoutLoneCR(body)) {
 		line = strings.TrimSpace(line)
 		isProse := line != "" && !strings.HasPrefix(line, "#") && !strings.HasPrefix(line, "```")
 		if paragraph != "" && (!isProse || len(paragraph) > 4*derivedDescription) {

@@ -74,10 +74,10 @@ func (r Replacement) Within(content string, from, to, limit int) (splices []Spli
 		return nil, 0, app.CheckSize("text", least, limit)
 	}
 	var covering strings.Builder
-	size, first, end := len(content), 0, 0
+	size, first, end, newText := len(content), 0, 0, r.newText(content)
 	for start, stop := range view.matches() {
 		start, stop = from+start, from+stop
-		splice := Splice{Start: start, End: stop, Text: r.newText(content, start)}
+		splice := Splice{Start: start, End: stop, Text: newText(start)}
 		size += len(splice.Text) - (stop - start)
 		if count <= mostSplices {
 			splices = append(splices, splice)
@@ -123,10 +123,12 @@ func nearMiss(view lineEndView) string {
 	return " Its first line is there, but the spacing or what follows differs."
 }
 
-func (r Replacement) newText(content string, at int) string {
+// newText returns what replaces a match at an offset of content.
+func (r Replacement) newText(content string) func(at int) string {
 	// An edit of nothing but line ends means them as they were typed.
 	if hasLineEnd(r.New) && withLF(r.Old) != withLF(r.New) {
-		return Fit(content, at, r.New)
+		fit := fitTo(content)
+		return func(at int) string { return fit(at, r.New) }
 	}
-	return r.New
+	return func(int) string { return r.New }
 }

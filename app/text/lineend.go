@@ -3,6 +3,7 @@ package text
 import (
 	"iter"
 	"strings"
+	"sync"
 )
 
 // Fit looks no further than this for the line end that is in use at a place.
@@ -10,24 +11,31 @@ const lineEndReach = 4 << 10
 
 // Fit gives addition the line ends that content has at an offset. Content with
 // no line end takes it as it is.
-func Fit(content string, at int, addition string) string {
-	near := content[max(at-1, 0):min(at+lineEndReach, len(content))]
-	if i := strings.IndexByte(near[min(1, len(near)):], '\n'); i >= 0 {
-		fitted := WithLineEnd(addition, LineEnd(near[i:]))
+func Fit(content string, at int, addition string) string { return fitTo(content)(at, addition) }
+
+// fitTo is Fit for many additions. It searches the whole content at most once.
+func fitTo(content string) func(at int, addition string) string {
+	usual := sync.OnceValue(func() string {
+		if !hasLineEnd(content) {
+			return ""
+		}
+		return LineEnd(content)
+	})
+	return func(at int, addition string) string {
+		var lineEnd string
+		near := content[max(at-1, 0):min(at+lineEndReach, len(content))]
+		if i := strings.IndexByte(near[min(1, len(near)):], '\n'); i >= 0 {
+			lineEnd = LineEnd(near[i:])
+		} else if lineEnd = usual(); lineEnd == "" {
+			return addition
+		}
+		fitted := WithLineEnd(addition, lineEnd)
 		// Where line ends are mixed, an LF after a lone CR would make one line end of two.
 		if strings.HasSuffix(content[:at], "\r") && !splitsCRLF(content, at) && strings.HasPrefix(fitted, "\n") {
 			return "\r" + fitted
 		}
 		return fitted
 	}
-	// A CR at the edge may be half of a CRLF.
-	if strings.Contains(strings.TrimSuffix(near, "\r"), "\r") {
-		return WithLineEnd(addition, "\r")
-	}
-	if hasLineEnd(content) {
-		return WithLineEnd(addition, LineEnd(content))
-	}
-	return addition
 }
 
 func withLF(text string) string {

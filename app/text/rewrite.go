@@ -39,10 +39,11 @@ func (r Rewrite) splices(base string) []Splice {
 	passage := base[r.Start:r.End]
 	view := lineEndView{content: passage, text: withLF(passage)}
 	splices, done, original := Changes(view.text, withLF(r.Text)), 0, 0
+	fit := fitTo(base)
 	for i, splice := range splices {
 		start := view.advance(original, splice.Start-done)
 		done, original = splice.End, view.advance(start, splice.End-splice.Start)
-		splices[i] = Splice{Start: r.Start + start, End: r.Start + original, Text: Fit(base, r.Start+start, splice.Text)}
+		splices[i] = Splice{Start: r.Start + start, End: r.Start + original, Text: fit(r.Start+start, splice.Text)}
 	}
 	return splices
 }

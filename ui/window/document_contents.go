@@ -82,7 +82,7 @@ func (t *longText) linesWith(query string) (found []landmark) {
 	}
 	start, number := 0, 0
 	query = text.FoldCase(query)
-	for line := range strings.Lines(text.FoldCase(t.content)) {
+	for line := range strings.Lines(text.WithoutLoneCR(text.FoldCase(t.content))) {
 		number++
 		if at := strings.Index(line, query); at >= 0 && len(found) < most {
 			if section := t.sectionAt(start); section.name == "" || section.start < start {
