@@ -42,14 +42,17 @@ var trailingID = sync.OnceValue(func() *regexp.Regexp {
 // readMessage returns the next line, with its line end. If the input ends
 // inside a line, it returns what there was, and the error.
 func readMessage(from *bufio.Reader) (line []byte, err error) {
-	for {
+	// Appending instead would copy a large message five times over.
+	var chunks [][]byte
+	for size := 0; ; {
 		chunk, err := from.ReadSlice('\n')
-		if line = append(line, chunk...); len(line) > maxMessage+len("\r\n") {
-			return nil, skipMessage(from, line, err)
+		if size += len(chunk); size > maxMessage+len("\r\n") {
+			return nil, skipMessage(from, slices.Concat(append(chunks, chunk)...), err)
 		}
 		if !errors.Is(err, bufio.ErrBufferFull) {
-			return line, err
+			return bytes.Join(append(chunks, chunk), nil), err
 		}
+		chunks = append(chunks, bytes.Clone(chunk))
 	}
 }
 

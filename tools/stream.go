@@ -99,15 +99,18 @@ type envelope struct {
 		} `json:"_meta"`
 	} `json:"params"`
 
-	line []byte
-	// tool is set for a well-formed call of a tool that exists.
+	// A well-formed call of a tool that exists has the tool, and any other message its line.
 	tool *tool
+	line []byte
 }
 
 func parseEnvelope(line []byte) *envelope {
-	e := &envelope{line: line}
+	e := &envelope{}
 	if json.Unmarshal(line, e) == nil && e.isPlainCall() {
 		e.tool = indexed().byName[e.Params.Name]
+	}
+	if e.tool == nil {
+		e.line = line
 	}
 	return e
 }
